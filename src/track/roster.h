@@ -1,0 +1,33 @@
+/* Who is who in one run: gives each track a name or an unknown-N. Safe from any thread. */
+#ifndef ET_TRACK_ROSTER_H
+#define ET_TRACK_ROSTER_H
+
+#include "track/appearance.h"
+
+typedef struct et_roster et_roster;
+
+typedef struct et_label {
+    char person[ET_MAX_NAME + 1]; /* the name, or "unknown-N" */
+    bool named;
+    float distance; /* to the nearest enrolled person; NaN when there is none */
+    /* From 0, nothing like an enrolled person, to 1, named; in between, a near miss. */
+    float resemblance;
+    char nearest[ET_MAX_NAME + 1]; /* that person's name, or empty */
+} et_label;
+
+/* The tracks of one source, wherever they are stored. */
+typedef struct et_track_list {
+    void *opaque;
+    int count;
+    /* The track at `index`, valid until the next call. The views need only their crops, and
+     * only when there is no signature: leave out one that was made under another recipe. */
+    int (*read)(void *opaque, int index, et_appearance *appearance);
+    int (*label)(void *opaque, int index, const et_label *label);
+} et_track_list;
+
+void et_roster_close(et_roster **roster);
+
+/* Labels every track of a source, once. Strangers keep their numbers from call to call. */
+int et_roster_settle(et_roster *roster, const et_track_list *tracks);
+
+#endif
