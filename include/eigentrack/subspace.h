@@ -22,7 +22,8 @@ ET_API void et_pca_settings_default(et_pca_settings *settings);
 typedef struct et_subspace et_subspace;
 
 /* Fits `count` views of `dimension` values each, stored one after another. Eigenvalues below
- * 1e-10 of the first are dropped, so views that are all zero give a subspace of order 0. */
+ * 1e-10 of the first are dropped, so views that are all zero give a subspace of order 0.
+ * Settings out of range, and values that are not finite, are ET_ERR_ARGUMENT. */
 ET_API int et_subspace_fit(et_subspace **subspace, const float *views, int count, int dimension,
                            const et_pca_settings *settings);
 ET_API void et_subspace_free(et_subspace **subspace);
@@ -41,6 +42,10 @@ ET_API double et_subspace_overlap(const et_subspace *a, const et_subspace *b);
 
 /* |Pa - Pb|, from 0 to sqrt(2). */
 ET_API double et_subspace_distance(const et_subspace *a, const et_subspace *b);
+
+/* U'x for each of `count` views: `order` coordinates a view, one view after another. */
+ET_API void et_subspace_project(const et_subspace *subspace, const float *views, int count,
+                                float *coordinates);
 
 /* The share of the view's energy that lies outside the subspace, from 0 to 1. */
 ET_API double et_subspace_residual(const et_subspace *subspace, const float *view);
