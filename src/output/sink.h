@@ -1,0 +1,68 @@
+/* A sink is one output: a format and the file that it goes to. */
+#ifndef ET_OUTPUT_SINK_H
+#define ET_OUTPUT_SINK_H
+
+#include <eigentrack/run.h>
+
+#include "base/atomic.h"
+#include "track/results_cast.h"
+
+#include <stdio.h>
+
+typedef struct et_sink et_sink;
+
+enum et_format_trait {
+    ET_ONE_SOURCE = 1, /* it describes a single input */
+    ET_VIEWS = 2,      /* it needs the tracks' crops or portraits */
+    ET_PRIVATE = 4,    /* the file is for its owner alone */
+    ET_PIXELS = 8,     /* it reads the input a second time */
+};
+
+/* A format has either `frame`, and can then be streamed, or `write`. The caller notices when
+ * writing to the sink's stream fails. */
+typedef struct et_format {
+    const char *name;
+    const char *endings; /* of its files' names, separated by spaces */
+    unsigned traits;
+    void (*begin)(et_sink *sink); /* may be NULL */
+    int (*frame)(et_sink *sink, const char *source, const et_answer *answer);
+    int (*write)(et_sink *sink, et_cast *cast);
+} et_format;
+
+struct et_sink {
+    const et_job *job;
+    const et_redaction *redaction; /* NULL unless the job is one */
+    const et_log *log;
+    /* Set by et_sink_choose. */
+    const et_format *format;
+    const char *path; /* "-" for standard output */
+    /* Set by et_sink_open. */
+    et_atomic file;
+    FILE *stream;
+};
+
+/* Picks the format and path for one of the job's outputs. The sink is zeroed but for its first
+ * three fields. */
+int et_sink_choose(et_sink *sink, const char *output);
+
+static inline bool et_sink_is_stdout(const et_sink *sink)
+{
+    return sink->path[0] == '-' && !sink->path[1];
+}
+
+/* The file gets its name when the sink is finished or, if `live`, at once, and is then written
+ * line by line. Close the sink whatever this returns. */
+int et_sink_open(et_sink *sink, bool live);
+
+/* Streams one answer, if the format has `frame`. */
+int et_sink_frame(et_sink *sink, const char *source, const et_answer *answer);
+
+/* Writes everything at once, in any format. */
+int et_sink_write(et_sink *sink, et_cast *cast);
+
+int et_sink_finish(et_sink *sink);
+
+/* A file that was not finished, and is not live, leaves no trace. */
+void et_sink_close(et_sink *sink);
+
+#endif
