@@ -1,20 +1,73 @@
-BUILD ?= build
-OPENVINO ?= /tmp/x/ov/openvino
-PACKAGES = libavformat libavcodec libavdevice libavfilter libswscale libswresample libavutil \
-           openblas lapacke sqlite3 jansson libass libcurl libheif libutf8proc
-CFLAGS ?= -O2 -g
-override CFLAGS += -std=c11 -D_GNU_SOURCE -pthread -Wall -Wextra -Wshadow -Wstrict-prototypes \
-    -Wmissing-prototypes -Wvla -Werror -fvisibility=hidden -fno-math-errno -Iinclude -Isrc -MMD \
-    $(shell pkg-config --cflags $(PACKAGES)) -isystem $(OPENVINO)/include
-LDLIBS = $(shell pkg-config --libs $(PACKAGES)) -lm -L$(OPENVINO)/libs -l:libopenvino_c.so.2651 \
-    -Wl,-rpath,$(OPENVINO)/libs
-OBJECTS = $(patsubst %.c,$(BUILD)/%.o,$(wildcard src/*/*.c))
+# make              the command, build/eigentrack, and the library
+# make test         every test; ONLY=ring runs tests/test_ring.* alone
+# make lint         the linters; FILES="a.c b.py" checks those alone
+# make fuzz         a short seeded run of each fuzzer; ONLY=name runs one
+# make format       lays the sources out; takes FILES too
+# make clean        removes what was compiled and keeps the downloads
+#
+# SANITIZE=address or SANITIZE=thread builds and tests in a folder of its own.
+# Settings that should last go in local.mk.
+-include local.mk
 
-$(BUILD)/libeigentrack.a: $(OBJECTS)
-	$(RM) $@ && $(AR) rcs $@ $^
+BUILD ?= build$(SANITIZE:%=/%)
+DOWNLOADS ?= build/downloads
+CFLAGS ?= $(if $(SANITIZE),-O2,-O3) -g
+WERROR ?= -Werror
+
+.DELETE_ON_ERROR:
+.SECONDARY:
+.PHONY: all clean
+all:
+
+include mk/deps.mk
+
+sanitize_address = -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+sanitize_thread = -fsanitize=thread
+sanitize_fuzzer = $(sanitize_address) -fsanitize=fuzzer-no-link
+
+WARNINGS = -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla -Wundef $(WERROR)
+CODEGEN = -pthread -fPIC -fvisibility=hidden -fno-math-errno -fno-trapping-math -fopenmp-simd \
+          $(sanitize_$(SANITIZE))
+PREPROCESS = -std=c11 -D_GNU_SOURCE -Iinclude $(DEPS_CFLAGS) $(CPPFLAGS)
+AVX2 = -mavx2 -mfma
+
+SAY = $(if $(V),,@echo '  $1 $@';)
+COMPILE = $(call SAY,CC)$(CC) $(PREPROCESS) $(LOCAL_FLAGS) $(WARNINGS) $(CODEGEN) $(CFLAGS) -MMD -MP
+LINK = $(call SAY,LD)$(CC) $(CODEGEN) $(CFLAGS) -Wl,--as-needed $(LDFLAGS) -o $@ $(filter %.o %.a,$^)
+LIBS = $(DEPS_LIBS) $(OPENVINO_RPATH) -lm $(LDLIBS)
+
+FOREIGN = $(if $(filter x86_64-%,$(shell $(CC) -dumpmachine 2>/dev/null)),,%_avx2.c)
+objects = $(patsubst %.c,$(BUILD)/%.o,$(filter-out $(FOREIGN),$(wildcard $1)))
+
+LIBRARY = $(BUILD)/libeigentrack.a
+LIBRARY_OBJECTS := $(call objects,src/*/*.c)
+PROGRAMS := $(patsubst tools/%/main.c,$(BUILD)/%,$(wildcard tools/*/main.c))
+SAMPLES := $(patsubst %.c,$(BUILD)/%,$(wildcard samples/*.c))
+
+all: $(LIBRARY) $(PROGRAMS)
+
+# The folders are prerequisites so that a deleted source leaves the archive.
+$(LIBRARY): $(LIBRARY_OBJECTS) $(wildcard src/*/)
+	$(call SAY,AR)$(RM) $@ && $(AR) rcs $@ $(filter %.o,$^)
+
+.SECONDEXPANSION:
+$(PROGRAMS): $(BUILD)/%: $$(call objects,tools/$$*/*.c tools/common/*.c) $(LIBRARY)
+	$(LINK) $(LIBS)
+
+$(SAMPLES): %: %.o $(LIBRARY)
+	$(LINK) $(LIBS)
+
+# The tools and samples are ordinary clients: src/ is not on their include path.
+$(BUILD)/src/%.o: LOCAL_FLAGS += -Isrc
+$(BUILD)/tools/%.o: LOCAL_FLAGS += -Itools
+$(BUILD)/%_avx2.o: LOCAL_FLAGS += $(AVX2)
 
 $(BUILD)/%.o: %.c
 	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) -c -o $@ $<
+	$(COMPILE) -c -o $@ $<
 
--include $(OBJECTS:.o=.d)
+clean:
+	$(RM) -r $(filter-out $(DOWNLOADS),$(wildcard $(BUILD)/*))
+
+include mk/test.mk mk/lint.mk
+-include $(wildcard $(BUILD)/*/*.d $(BUILD)/src/*/*.d $(BUILD)/tools/*/*.d $(BUILD)/tests/*/*.d)

@@ -1,0 +1,39 @@
+# What the build and the tests need from elsewhere.
+
+PKG_CONFIG ?= pkg-config
+INSTALL_PACKAGES ?= yes
+SETUP = INSTALL_PACKAGES=$(INSTALL_PACKAGES) mk/setup.sh
+
+MODULES = libavformat libavcodec libavdevice libavfilter libswscale libswresample libavutil \
+          libass libheif openblas lapacke sqlite3 jansson libutf8proc libcurl
+
+OPENVINO_WHEEL = $(abspath $(DOWNLOADS))/$(shell grep -o '^openvino==[^ ]*' deps/wheels.txt | tr -s = -)
+MEDIA = $(DOWNLOADS)/media
+VENV = $(DOWNLOADS)/venv
+PYTHON = $(VENV)/bin/python
+
+# Make brings an included file up to date and starts again, so all that follows finds its packages.
+ifeq ($(filter clean uninstall,$(MAKECMDGOALS)),)
+include $(BUILD)/flags.mk
+endif
+
+$(BUILD)/flags.mk: deps/debian.txt mk/deps.mk $(wildcard local.mk)
+	@mkdir -p $(@D)
+	@$(SETUP) packages build
+	@$(PKG_CONFIG) --print-errors --exists $(MODULES)
+	@$(PKG_CONFIG) --exists openvino || test -d $(OPENVINO_WHEEL) || $(SETUP) openvino $(OPENVINO_WHEEL)
+	@mk/flags.sh '$(PKG_CONFIG)' $(OPENVINO_WHEEL) $(MODULES) >$@
+
+.PHONY: packages-demo packages-test packages-check
+packages-demo packages-test packages-check: packages-%:
+	@$(SETUP) packages $*
+packages-test: packages-demo
+packages-check: packages-test
+
+$(MEDIA) $(DOWNLOADS)/quantised:
+	@$(SETUP) $(@F) $@
+
+$(VENV)/installed: deps/python.txt | packages-test
+	@test -x $(PYTHON) || python3 -m venv $(VENV)
+	@$(PYTHON) -m pip -q install -r $<
+	@touch $@
