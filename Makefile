@@ -15,7 +15,6 @@ CFLAGS ?= $(if $(SANITIZE),-O2,-O3) -g
 WERROR ?= -Werror
 
 .DELETE_ON_ERROR:
-.SECONDARY:
 .PHONY: all clean
 all:
 
@@ -34,7 +33,7 @@ AVX2 = -mavx2 -mfma
 SAY = $(if $(V),,@echo '  $1 $@';)
 COMPILE = $(call SAY,CC)$(CC) $(PREPROCESS) $(LOCAL_FLAGS) $(WARNINGS) $(CODEGEN) $(CFLAGS) -MMD -MP
 LINK = $(call SAY,LD)$(CC) $(CODEGEN) $(CFLAGS) -Wl,--as-needed $(LDFLAGS) -o $@ $(filter %.o %.a,$^)
-LIBS = $(DEPS_LIBS) $(OPENVINO_RPATH) -lm $(LDLIBS)
+LIBS = $(DEPS_LIBS) $(OPENVINO_RPATH) -lcsv -lm $(LDLIBS)
 
 FOREIGN = $(if $(filter x86_64-%,$(shell $(CC) -dumpmachine 2>/dev/null)),,%_avx2.c)
 objects = $(patsubst %.c,$(BUILD)/%.o,$(filter-out $(FOREIGN),$(wildcard $1)))
@@ -61,6 +60,9 @@ $(SAMPLES): %: %.o $(LIBRARY)
 $(BUILD)/src/%.o: LOCAL_FLAGS += -Isrc
 $(BUILD)/tools/%.o: LOCAL_FLAGS += -Itools
 $(BUILD)/%_avx2.o: LOCAL_FLAGS += $(AVX2)
+
+# Files that the assembler embeds, which the compiler does not list.
+$(BUILD)/src/output/report.o: $(wildcard src/output/*.css src/output/*.js)
 
 $(BUILD)/%.o: %.c
 	@mkdir -p $(@D)
