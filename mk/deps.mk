@@ -5,7 +5,7 @@ INSTALL_PACKAGES ?= yes
 SETUP = INSTALL_PACKAGES=$(INSTALL_PACKAGES) mk/setup.sh
 
 MODULES = libavformat libavcodec libavdevice libavfilter libswscale libswresample libavutil \
-          libass libheif openblas lapacke sqlite3 jansson libutf8proc libcurl
+          libass libheif sqlite3 jansson libutf8proc libcurl
 
 OPENVINO_WHEEL = $(abspath $(DOWNLOADS))/$(shell grep -o '^openvino==[^ ]*' deps/wheels.txt | tr -s = -)
 MEDIA = $(DOWNLOADS)/media
@@ -17,10 +17,10 @@ ifeq ($(filter clean uninstall,$(MAKECMDGOALS)),)
 include $(BUILD)/flags.mk
 endif
 
-$(BUILD)/flags.mk: deps/debian.txt mk/deps.mk $(wildcard local.mk)
+$(BUILD)/flags.mk: deps/debian.txt mk/deps.mk mk/flags.sh $(wildcard local.mk)
 	@mkdir -p $(@D)
 	@$(SETUP) packages build
-	@$(PKG_CONFIG) --print-errors --exists $(MODULES)
+	@$(PKG_CONFIG) --print-errors --exists $(MODULES) openblas lapacke
 	@$(PKG_CONFIG) --exists openvino || test -d $(OPENVINO_WHEEL) || $(SETUP) openvino $(OPENVINO_WHEEL)
 	@mk/flags.sh '$(PKG_CONFIG)' $(OPENVINO_WHEEL) $(MODULES) >$@
 

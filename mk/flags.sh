@@ -4,6 +4,15 @@ set -euo pipefail
 pkg_config=$1 wheel=$2
 shift 2
 
+# As system headers, other people's are spared our warnings.
+cflags() {
+    "$pkg_config" --cflags "$@" | sed -E 's/(^| )-I/\1-isystem /g'
+}
+
+has_archive() {
+    [[ -f $("$pkg_config" --variable=libdir "$1")/lib$1.a ]]
+}
+
 if "$pkg_config" --exists openvino; then
     set -- "$@" openvino
 else
@@ -13,6 +22,14 @@ else
     echo "DEPS_LIBS += -L$wheel/libs -l:$(basename "$wheel"/libs/libopenvino_c.so.*)"
 fi
 
-# As system headers, other people's are spared our warnings.
-echo "DEPS_CFLAGS += $("$pkg_config" --cflags "$@" | sed -E 's/(^| )-I/\1-isystem /g')"
+# src/base/blas.c says why OpenBLAS is linked statically wherever it can be.
+echo "DEPS_CFLAGS += $(cflags openblas lapacke)"
+if has_archive openblas && has_archive lapacke; then
+    echo "DEPS_LIBS += $("$pkg_config" --libs-only-L openblas lapacke) -l:liblapacke.a -l:libopenblas.a" \
+        "-l:libgfortran.so.5 -Wl,--wrap=openblas_num_threads_env,--undefined=__wrap_openblas_num_threads_env"
+else
+    echo "DEPS_LIBS += $("$pkg_config" --libs openblas lapacke)"
+fi
+
+echo "DEPS_CFLAGS += $(cflags "$@")"
 echo "DEPS_LIBS += $("$pkg_config" --libs "$@")"
