@@ -12,6 +12,7 @@
 BUILD ?= build$(SANITIZE:%=/%)
 DOWNLOADS ?= build/downloads
 CFLAGS ?= $(if $(SANITIZE),-O2,-O3) -g
+CASCADE ?= /usr/share/opencv4/haarcascades/haarcascade_frontalface_alt.xml
 WERROR ?= -Werror
 
 .DELETE_ON_ERROR:
@@ -39,7 +40,7 @@ FOREIGN = $(if $(filter x86_64-%,$(shell $(CC) -dumpmachine 2>/dev/null)),,%_avx
 objects = $(patsubst %.c,$(BUILD)/%.o,$(filter-out $(FOREIGN),$(wildcard $1)))
 
 LIBRARY = $(BUILD)/libeigentrack.a
-LIBRARY_OBJECTS := $(call objects,src/*/*.c)
+LIBRARY_OBJECTS := $(call objects,src/*/*.c) $(BUILD)/src/face/cascade_table.o
 PROGRAMS := $(patsubst tools/%/main.c,$(BUILD)/%,$(wildcard tools/*/main.c))
 SAMPLES := $(patsubst %.c,$(BUILD)/%,$(wildcard samples/*.c))
 
@@ -67,6 +68,11 @@ $(BUILD)/src/output/report.o: $(wildcard src/output/*.css src/output/*.js)
 $(BUILD)/%.o: %.c
 	@mkdir -p $(@D)
 	$(COMPILE) -c -o $@ $<
+
+$(BUILD)/src/face/cascade_table.o: models/cascade.py $(CASCADE)
+	@mkdir -p $(@D)
+	@python3 $< $(CASCADE) >$(@:.o=.c)
+	$(COMPILE) -c -o $@ $(@:.o=.c)
 
 clean:
 	$(RM) -r $(filter-out $(DOWNLOADS),$(wildcard $(BUILD)/*))
