@@ -133,6 +133,14 @@ int et_database_end(et_database *db, int status)
     return status;
 }
 
+void et_database_set_tentative(et_database *db, bool on)
+{
+    if (on)
+        db->muted = db->log;
+    db->log = on ? (et_log){0} : db->muted;
+    sqlite3_busy_timeout(db->handle, on ? 0 : WAIT_FOR_LOCK_MS);
+}
+
 static int run_script(et_database *db, const char *sql)
 {
     return et_database_check(db, sqlite3_exec(db->handle, sql, NULL, NULL, NULL));

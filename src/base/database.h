@@ -25,6 +25,7 @@ typedef struct et_database {
     sqlite3 *handle;
     const et_database_kind *kind;
     et_log log;
+    et_log muted; /* the log, while the database is tentative */
     char path[];
 } et_database;
 
@@ -90,6 +91,9 @@ int et_database_begin(et_database *database);
 
 /* Commits, durably, if `status` is ET_OK; else rolls back and returns `status`. */
 int et_database_end(et_database *database, int status);
+
+/* For work that may as well fail: while it is on, nothing is logged and no lock is waited for. */
+void et_database_set_tentative(et_database *database, bool on);
 
 /* Logs that the file holds something impossible, and returns ET_ERR_FORMAT. */
 int et_database_damaged(const et_database *database);

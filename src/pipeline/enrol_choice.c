@@ -1,0 +1,172 @@
+/* Which figure of each file is the person. A wrong choice means wrong names for good, so evidence
+ * of identity goes before the look of the picture, and doubt leaves the file out. In order:
+ *
+ *  1. The only figure of a file is the person.
+ *  2. If that leaves us knowing nothing, so is someone who alone recurs in most of the files.
+ *  3. Failing that, so is the figure that stands out most clearly in any file.
+ *  4. Any other figure must agree with what we know by then, or stand out beyond all doubt. */
+#include "pipeline/enrol_figures.h"
+
+#include <stdlib.h>
+
+enum {
+    REFERENCE_CROPS = 6,
+    COMPARED_SCENES = 8,   /* in looking for someone who recurs */
+    COMPARED_FIGURES = 12, /* of each of those */
+};
+
+/* How many times more prominent than all the others together a figure must be: when there is
+ * nothing to compare it with, and when it fails to agree with the person's other faces. */
+static const double CLEAR_LEAD = 2.5, OVERWHELMING_LEAD = 10;
+
+typedef struct choice {
+    et_scene *scenes;
+    int count;
+    et_context *context;
+} choice;
+
+static bool is_open(const et_scene *scene)
+{
+    return !scene->subject && scene->figures.count;
+}
+
+static double lead(const et_scene *scene)
+{
+    double others = 0;
+    for (int i = 1; i < scene->figures.count; i++)
+        others += scene->figures.items[i].prominence;
+    return scene->figures.items[0].prominence / fmax(others, 1e-9);
+}
+
+/* The scene's figure that is the person in `who`; NULL if none is, or it is unclear which. */
+static int find_match(et_scene *scene, int most, const et_subspace *who, et_context *context,
+                      const et_figure **match)
+{
+    *match = NULL;
+    for (int i = 0; i < ET_MIN(scene->figures.count, most); i++) {
+        et_figure *figure = &scene->figures.items[i];
+        const int err = et_figure_describe(figure, context);
+        if (err)
+            return err;
+        if (!et_context_same_person(context, who, figure->subspace))
+            continue;
+        *match = *match ? NULL : figure;
+        if (!*match || (i == 0 && lead(scene) >= CLEAR_LEAD))
+            break;
+    }
+    return ET_OK;
+}
+
+/* In how many of the scenes the figure appears. */
+static int count_recurrences(const choice *c, et_scene **scenes, int count, et_figure *figure,
+                             int *recurrences)
+{
+    *recurrences = 0;
+    int err = et_figure_describe(figure, c->context);
+    for (int i = 0; !err && i < count; i++) {
+        const et_figure *match;
+        err = find_match(scenes[i], COMPARED_FIGURES, figure->subspace, c->context, &match);
+        *recurrences += match != NULL;
+    }
+    return err;
+}
+
+static int choose_recurring(const choice *c, bool *chosen)
+{
+    et_scene *scenes[COMPARED_SCENES], *best_scene = NULL;
+    int count = 0;
+    for (int i = 0; i < c->count && count < COMPARED_SCENES; i++)
+        if (is_open(&c->scenes[i]))
+            scenes[count++] = &c->scenes[i];
+    const et_figure *best = NULL;
+    int most = ET_MAX(count / 2, 1);
+    bool rivalled = false;
+    for (int i = 0; count > 1 && i < count; i++)
+        for (int j = 0; j < ET_MIN(scenes[i]->figures.count, COMPARED_FIGURES); j++) {
+            et_figure *figure = &scenes[i]->figures.items[j];
+            int recurrences;
+            const int err = count_recurrences(c, scenes, count, figure, &recurrences);
+            if (err)
+                return err;
+            if (recurrences > most) {
+                best = figure, best_scene = scenes[i], most = recurrences, rivalled = false;
+            } else if (best && recurrences == most) {
+                rivalled |= !et_context_same_person(c->context, best->subspace, figure->subspace);
+            }
+        }
+    *chosen = best && !rivalled;
+    if (*chosen)
+        best_scene->subject = best;
+    return ET_OK;
+}
+
+static void choose_clearest(const choice *c)
+{
+    et_scene *best = NULL;
+    for (int i = 0; i < c->count; i++)
+        if (is_open(&c->scenes[i]) && lead(&c->scenes[i]) >= (best ? lead(best) : CLEAR_LEAD))
+            best = &c->scenes[i];
+    if (best)
+        best->subject = &best->figures.items[0];
+}
+
+/* What the person is known to look like so far; NULL if nothing is. */
+static int describe_person(const choice *c, const et_crops *known, et_subspace **who)
+{
+    et_crops crops = {0};
+    int err = et_crops_append(&crops, known->items, known->count);
+    for (int i = 0; !err && i < c->count; i++) {
+        const et_figure *subject = c->scenes[i].subject;
+        if (subject)
+            err = et_crops_append(&crops, subject->crops.items, subject->crops.count);
+    }
+    if (!err)
+        err = et_crops_thin(&crops, REFERENCE_CROPS);
+    if (!err && crops.count)
+        err = et_context_describe(c->context, crops.items, crops.count, who);
+    free(crops.items);
+    return err;
+}
+
+static int choose_agreeing(const choice *c, const et_crops *known)
+{
+    /* Pixels seldom recognise someone in another photo, so their silence says little. */
+    const bool neural = et_context_engine(c->context) == ET_ENGINE_NEURAL;
+    et_subspace *who = NULL;
+    int err = describe_person(c, known, &who);
+    for (int i = 0; !err && who && i < c->count; i++) {
+        et_scene *scene = &c->scenes[i];
+        if (!is_open(scene))
+            continue;
+        err = find_match(scene, ET_MAX_FACES, who, c->context, &scene->subject);
+        if (!scene->subject && lead(scene) >= (neural ? OVERWHELMING_LEAD : CLEAR_LEAD))
+            scene->subject = &scene->figures.items[0];
+    }
+    et_subspace_free(&who);
+    return err;
+}
+
+static int count_open(const choice *c)
+{
+    int open = 0;
+    for (int i = 0; i < c->count; i++)
+        open += is_open(&c->scenes[i]);
+    return open;
+}
+
+int et_scenes_choose(et_scene *scenes, int count, const et_crops *known, et_context *context)
+{
+    const choice c = {scenes, count, context};
+    bool acquainted = known->count > 0;
+    for (int i = 0; i < count; i++) {
+        if (scenes[i].figures.count == 1)
+            scenes[i].subject = &scenes[i].figures.items[0];
+        acquainted |= scenes[i].subject != NULL;
+    }
+    int err = acquainted ? ET_OK : choose_recurring(&c, &acquainted);
+    if (!err && !acquainted)
+        choose_clearest(&c);
+    for (int before = 0, open; !err && (open = count_open(&c)) && open != before; before = open)
+        err = choose_agreeing(&c, known);
+    return err;
+}

@@ -1,0 +1,213 @@
+#include "pipeline/enrol_person.h"
+
+#include "base/log.h"
+#include "base/workers.h"
+#include "pipeline/enrol_figures.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <zlib.h>
+
+enum { LISTED_FIGURES = 8 };
+
+typedef struct source {
+    et_digest digest; /* empty for a pipe, and for a file that could not be read whole */
+    bool repeated;
+    int status;
+} source;
+
+typedef struct dossier {
+    et_intake *intake;
+    const et_paths *files;
+    et_applicant *applicant;
+    int threads_each;
+    source *sources; /* one of each for each file */
+    et_scene *scenes;
+} dossier;
+
+/* The size, the CRC-32 and the face that was asked for. */
+static et_digest digest_of(const char *path, int face, const et_stop *stop)
+{
+    et_digest digest = {""};
+    struct stat facts;
+    if (!strcmp(path, "-") || stat(path, &facts) || !S_ISREG(facts.st_mode))
+        return digest;
+    FILE *file = fopen(path, "rbe");
+    if (!file)
+        return digest;
+    uint8_t block[1 << 16];
+    unsigned long sum = 0;
+    while (!feof(file) && !ferror(file) && !et_stop_requested(stop))
+        sum = crc32_z(sum, block, fread(block, 1, sizeof block, file));
+    if (feof(file))
+        (void)snprintf(digest.text, sizeof digest.text, "%lld %08lx %d", (long long)facts.st_size,
+                       sum, face);
+    (void)fclose(file);
+    return digest;
+}
+
+static int read_file(void *opaque, int index)
+{
+    const dossier *d = opaque;
+    et_intake *intake = d->intake;
+    const et_enrolment *request = intake->request;
+    const char *path = d->files->items[index];
+    source *s = &d->sources[index];
+    s->digest = digest_of(path, request->face, &request->stop);
+
+    int err = ET_OK;
+    pthread_mutex_lock(&intake->lock);
+    if (request->on_progress)
+        request->on_progress(request->opaque, (double)intake->files_read++ / intake->file_count,
+                             path);
+    if (intake->gallery && *s->digest.text)
+        err = et_gallery_knows_source(intake->gallery, d->applicant->addition.name, &s->digest,
+                                      &s->repeated);
+    pthread_mutex_unlock(&intake->lock);
+
+    if (!err && !s->repeated)
+        s->status = et_scene_read(&d->scenes[index], intake->context, path, d->threads_each,
+                                  &request->stop);
+    return err;
+}
+
+static int note_file(void *opaque, int index, int status)
+{
+    const dossier *d = opaque;
+    source *s = &d->sources[index];
+    et_scene *scene = &d->scenes[index];
+    if (status || s->status == ET_ERR_MEMORY || s->status == ET_ERR_STOPPED)
+        return status ? status : s->status;
+    if (s->status) {
+        d->applicant->fault = s->status;
+        s->digest = (et_digest){""};
+    }
+    if (s->status && s->status != ET_ERR_DAMAGED)
+        et_scene_free(scene);
+    const int face = d->intake->request->face;
+    if (face && face <= scene->figures.count) {
+        et_scene_sort_from_left(scene);
+        scene->subject = &scene->figures.items[face - 1];
+    }
+    return ET_OK;
+}
+
+static void explain_ambiguity(const et_log *log, const char *path, const char *name, et_scene *scene)
+{
+    char list[LISTED_FIGURES * 64] = "";
+    et_scene_sort_from_left(scene);
+    for (int i = 0; i < ET_MIN(scene->figures.count, LISTED_FIGURES); i++) {
+        const et_figure *figure = &scene->figures.items[i];
+        const long seconds = lround(figure->time);
+        char when[32] = "";
+        if (!scene->still)
+            (void)snprintf(when, sizeof when, " at %ld:%02ld", seconds / 60, seconds % 60);
+        const size_t used = strlen(list);
+        (void)snprintf(list + used, sizeof list - used, "%sface %d is %.0f%% across%s",
+                       i ? ", " : "", i + 1, 100 * figure->place.x, when);
+    }
+    et_say(log, ET_LOG_WARNING, "%s: skipped: none of its %d faces is clearly %s (%s%s)", path,
+           scene->figures.count, name, list, scene->figures.count > LISTED_FIGURES ? ", ..." : "");
+}
+
+/* Takes the crops of the file's subject, or says why not. */
+static int collect(const dossier *d, int index)
+{
+    const et_log *log = et_context_log(d->intake->context);
+    const char *path = d->files->items[index];
+    const source *s = &d->sources[index];
+    et_scene *scene = &d->scenes[index];
+    et_addition *addition = &d->applicant->addition;
+    et_enrolled *outcome = &d->applicant->outcome;
+    if (scene->subject) {
+        outcome->added++;
+        et_say(log, ET_LOG_DEBUG, "%s: of %d, took the face %.0f%% across and %.0f%% down", path,
+               scene->figures.count, 100 * scene->subject->place.x, 100 * scene->subject->place.y);
+        if (*s->digest.text && !ET_APPEND(&addition->sources, s->digest))
+            return ET_ERR_MEMORY;
+        return et_crops_append(&addition->crops, scene->subject->crops.items,
+                               scene->subject->crops.count);
+    }
+    if (s->repeated) {
+        outcome->repeated++;
+    } else if (scene->figures.count && d->intake->request->face) {
+        et_say(log, ET_LOG_WARNING, "%s: skipped: there is no face %d, only %d", path,
+               d->intake->request->face, scene->figures.count);
+    } else if (scene->figures.count) {
+        outcome->ambiguous++;
+        explain_ambiguity(log, path, addition->name, scene);
+    } else if (!s->status) {
+        et_say(log, ET_LOG_WARNING, "%s: skipped: no face found", path);
+    }
+    return ET_OK;
+}
+
+/* Does what saving will do to the person's crops, so as to make the likeness outside the lock. */
+static int foresee(et_applicant *applicant, et_crops *known, et_context *context)
+{
+    et_addition *addition = &applicant->addition;
+    int err = et_crops_append(known, addition->crops.items, addition->crops.count);
+    if (!err)
+        err = et_crops_thin(known, ET_PERSON_CROPS);
+    applicant->outcome.crop_count = known->count;
+    if (!err && addition->crops.count)
+        err = et_likeness_of(&addition->likeness, et_context_describer(context), known);
+    return err;
+}
+
+static int weigh(const dossier *d)
+{
+    et_intake *intake = d->intake;
+    et_crops known = {0};
+    int err = ET_OK;
+    pthread_mutex_lock(&intake->lock);
+    if (intake->gallery)
+        err = et_gallery_known_crops(intake->gallery, d->applicant->addition.name, &known);
+    pthread_mutex_unlock(&intake->lock);
+    if (!err && !intake->request->face)
+        err = et_scenes_choose(d->scenes, d->files->count, &known, intake->context);
+    for (int i = 0; !err && i < d->files->count; i++)
+        err = collect(d, i);
+    if (!err)
+        err = foresee(d->applicant, &known, intake->context);
+    free(known.items);
+    return err;
+}
+
+int et_applicant_prepare(et_applicant *applicant, et_intake *intake,
+                         const et_labelled_person *person, int threads)
+{
+    const int count = person->files.count;
+    applicant->addition.name = person->name;
+    applicant->outcome = (et_enrolled){.name = person->name, .files = count};
+    dossier d = {.intake = intake,
+                 .files = &person->files,
+                 .applicant = applicant,
+                 .threads_each = ET_MAX(threads / count, 1),
+                 .sources = calloc((size_t)count, sizeof *d.sources),
+                 .scenes = calloc((size_t)count, sizeof *d.scenes)};
+    const et_jobs jobs = {.count = count,
+                          .threads = threads,
+                          .work = read_file,
+                          .finish = note_file,
+                          .opaque = &d,
+                          .stop = intake->request->stop};
+    int err = d.sources && d.scenes ? et_jobs_run(&jobs) : ET_ERR_MEMORY;
+    if (!err)
+        err = weigh(&d);
+    for (int i = 0; d.scenes && i < count; i++)
+        et_scene_free(&d.scenes[i]);
+    free(d.scenes);
+    free(d.sources);
+    return err;
+}
+
+void et_applicant_free(et_applicant *applicant)
+{
+    free(applicant->addition.crops.items);
+    free(applicant->addition.sources.items);
+    free(applicant->addition.likeness.bytes);
+    *applicant = (et_applicant){0};
+}
