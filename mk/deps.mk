@@ -5,7 +5,7 @@ INSTALL_PACKAGES ?= yes
 SETUP = INSTALL_PACKAGES=$(INSTALL_PACKAGES) mk/setup.sh
 
 MODULES = libavformat libavcodec libavdevice libavfilter libswscale libswresample libavutil \
-          libass libheif sqlite3 jansson libutf8proc libcurl
+          libass libheif sqlite3 jansson libutf8proc zlib libcurl
 
 OPENVINO_WHEEL = $(abspath $(DOWNLOADS))/$(shell grep -o '^openvino==[^ ]*' deps/wheels.txt | tr -s = -)
 MEDIA = $(DOWNLOADS)/media

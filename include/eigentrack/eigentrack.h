@@ -4,6 +4,7 @@
 
 #include <eigentrack/common.h>
 #include <eigentrack/context.h>
+#include <eigentrack/enroll.h>
 #include <eigentrack/gallery.h>
 #include <eigentrack/image.h>
 #include <eigentrack/models.h>

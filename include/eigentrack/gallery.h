@@ -8,8 +8,8 @@
 #include <eigentrack/common.h>
 
 /* Writes a name as galleries keep it: in Unicode's form NFC, without invisible marks, without
- * spaces at its ends, and with single spaces inside. Every function that takes a name does this to it.
- * Fails if it is empty, too long, not UTF-8, or has the form "unknown-N". `log` may be NULL. */
+ * spaces at its ends, and with single spaces inside. Every function that takes a name does this to
+ * it. Fails if it is empty, too long, not UTF-8, or has the form "unknown-N". `log` may be NULL. */
 ET_API int et_name_normalise(char name[ET_MAX_NAME + 1], const char *typed, const et_log *log);
 
 typedef struct et_gallery et_gallery;

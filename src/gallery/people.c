@@ -90,7 +90,8 @@ static int claim_engine(et_gallery *gallery)
     int64_t ours = 0;
     int err = et_database_run(db, "UPDATE gallery SET engine = ? WHERE engine IS NULL", engine);
     if (!err)
-        err = et_database_integer(db, "SELECT count(*) FROM gallery WHERE engine = ?", engine, &ours);
+        err =
+            et_database_integer(db, "SELECT count(*) FROM gallery WHERE engine = ?", engine, &ours);
     if (!err && !ours)
         return et_fail(&db->log, ET_ERR_ARGUMENT, "%s: this gallery was made with another engine",
                        db->path);

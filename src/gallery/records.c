@@ -178,7 +178,8 @@ int et_records_read_likeness(et_gallery *gallery, int64_t person, et_likeness *l
 int et_records_write_likeness(et_gallery *gallery, int64_t person, const et_likeness *likeness)
 {
     return et_database_run(
-        gallery->db, "REPLACE INTO likeness SELECT id, ?, ?, ? FROM person WHERE id = ? AND checksum = ?",
+        gallery->db,
+        "REPLACE INTO likeness SELECT id, ?, ?, ? FROM person WHERE id = ? AND checksum = ?",
         ET_VALUES(et_text(likeness->recipe),
                   et_integer(checksum(0, likeness->bytes, likeness->size)),
                   et_blob(likeness->bytes, likeness->size), et_integer(person),
@@ -208,13 +209,13 @@ static int check_everyone(et_gallery *gallery)
 static int read_engine(et_gallery *gallery, et_engine otherwise)
 {
     int64_t engine = -1;
-    const int err = et_database_integer(
-        gallery->db,
-        "SELECT CASE WHEN engine IS NULL THEN ? WHEN engine = 'neural' THEN ?"
-        " WHEN engine = 'classic' THEN ? ELSE -1 END FROM gallery",
-        ET_VALUES(et_integer(otherwise), et_integer(ET_ENGINE_NEURAL),
-                  et_integer(ET_ENGINE_CLASSIC)),
-        &engine);
+    const int err =
+        et_database_integer(gallery->db,
+                            "SELECT CASE WHEN engine IS NULL THEN ? WHEN engine = 'neural' THEN ?"
+                            " WHEN engine = 'classic' THEN ? ELSE -1 END FROM gallery",
+                            ET_VALUES(et_integer(otherwise), et_integer(ET_ENGINE_NEURAL),
+                                      et_integer(ET_ENGINE_CLASSIC)),
+                            &engine);
     if (err && err != ET_END)
         return err;
     if (engine < 0)
@@ -249,7 +250,7 @@ int et_gallery_open(et_gallery **gallery, const char *path, et_gallery_access ac
 int et_gallery_create(et_gallery **gallery, const char *path, et_engine engine, const et_log *log)
 {
     return open_gallery(gallery, path, ET_DATABASE_CREATE,
- engine == ET_ENGINE_DEFAULT ? ET_ENGINE_NEURAL : engine, log);
+                        engine == ET_ENGINE_DEFAULT ? ET_ENGINE_NEURAL : engine, log);
 }
 
 void et_gallery_close(et_gallery **gallery)

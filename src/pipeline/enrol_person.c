@@ -94,7 +94,8 @@ static int note_file(void *opaque, int index, int status)
     return ET_OK;
 }
 
-static void explain_ambiguity(const et_log *log, const char *path, const char *name, et_scene *scene)
+static void explain_ambiguity(const et_log *log, const char *path, const char *name,
+                              et_scene *scene)
 {
     char list[LISTED_FIGURES * 64] = "";
     et_scene_sort_from_left(scene);

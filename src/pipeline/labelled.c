@@ -68,7 +68,8 @@ static int name_from_path(char *name, const char *root, const char *path, const 
         memcpy(name, typed, strlen(typed) + 1);
         return ET_OK;
     }
-    const int err = et_name_normalise(name, typed, &(et_log){write_with_path, &(path_log){log, path}});
+    const int err =
+        et_name_normalise(name, typed, &(et_log){write_with_path, &(path_log){log, path}});
     return err == ET_ERR_ARGUMENT ? ET_ERR_FORMAT : err;
 }
 

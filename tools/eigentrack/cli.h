@@ -24,6 +24,11 @@ typedef struct cli_state {
 } cli_state;
 
 /* The subcommands. */
+int run_enroll(cli_state *cli);
+int run_people(cli_state *cli);
+int run_rename(cli_state *cli);
+int run_merge(cli_state *cli);
+int run_forget(cli_state *cli);
 
 /* Rows for a table of options. Each stores into `cli`. */
 cli_option gallery_option(cli_state *cli, bool required);

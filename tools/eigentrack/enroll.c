@@ -74,7 +74,8 @@ int run_enroll(cli_state *cli)
     if (t.people > 1)
         console_say(cli, ET_LOG_INFO, "%d people saved in %s", t.people, cli->settings.gallery);
     if (t.ambiguous)
-        console_say(cli, ET_LOG_INFO,
-                    "To pick a face yourself: eigentrack enroll -g GALLERY --name NAME --face N FILE");
+        console_say(
+            cli, ET_LOG_INFO,
+            "To pick a face yourself: eigentrack enroll -g GALLERY --name NAME --face N FILE");
     return err;
 }

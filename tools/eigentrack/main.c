@@ -15,6 +15,11 @@ typedef struct command {
 } command;
 
 static const command commands[] = {
+    {"enroll", run_enroll, "add people to a gallery, from photos and clips"},
+    {"people", run_people, "list the people in a gallery"},
+    {"rename", run_rename, "give a person another name"},
+    {"merge", run_merge, "join entries that are one person"},
+    {"forget", run_forget, "remove people without a trace"},
     {0},
 };
 
