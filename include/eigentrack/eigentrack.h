@@ -7,6 +7,7 @@
 #include <eigentrack/enroll.h>
 #include <eigentrack/gallery.h>
 #include <eigentrack/image.h>
+#include <eigentrack/live.h>
 #include <eigentrack/models.h>
 #include <eigentrack/run.h>
 #include <eigentrack/stream.h>

@@ -104,8 +104,9 @@ static int explain_end(const et_decoder *decoder)
     if (!decoder->facts.width)
         return et_fail(log, ET_ERR_FORMAT, "%s: none of its frames can be decoded", input->name);
     if (!input->settings.live && (input->damaged || (cause && cause != AVERROR_EOF)))
-        return et_fail(log, ET_ERR_DAMAGED, "%s: damaged or cut off; read what could be, to %.2f s",
-                       input->name, decoder->time);
+        return et_fail(decoder->damage_is_known ? NULL : log, ET_ERR_DAMAGED,
+                       "%s: damaged or cut off; read what could be, to %.2f s", input->name,
+                       decoder->time);
     return ET_END;
 }
 

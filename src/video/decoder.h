@@ -20,6 +20,7 @@ typedef struct et_decoder {
     int64_t first_pts;     /* after a seek, frames before it have been counted already */
     int64_t number;        /* of the next frame */
     bool started;
+    bool damage_is_known;  /* from an earlier pass, so it is not logged */
     double time, duration; /* of the latest frame */
     et_picture shape;      /* the latest picture, without its pixels */
     struct SwsContext *converter;

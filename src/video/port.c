@@ -146,13 +146,14 @@ int et_port_open_input(et_port *port, const char *path, int spool, et_stop stop)
     return 0;
 }
 
-int et_port_open_output(et_port *port, const char *path, et_stop stop)
+int et_port_open_output(et_port *port, const char *path, int fd, et_stop stop)
 {
-    const bool standard = !strcmp(path, "-");
-    const int fd = standard ? fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0)
-                            : open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-    const int error = attach(port, fd, true, stop);
-    if (!error && port->regular && !standard)
+    if (fd <= 0 && !strcmp(path, "-"))
+        fd = STDOUT_FILENO;
+    const int own = fd > 0 ? fcntl(fd, F_DUPFD_CLOEXEC, 0)
+                           : open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    const int error = attach(port, own, true, stop);
+    if (!error && port->regular && fd != STDOUT_FILENO) /* which a shell may have set to append */
         allow_seeking(port);
     return error;
 }

@@ -19,9 +19,10 @@ typedef struct et_port {
     et_stop stop;
 } et_port;
 
-/* "-" is a standard stream. The port must stay where it is until it is closed. */
+/* "-" is a standard stream, and an `fd` above 0 is used in place of the path. The port must stay
+ * where it is until it is closed. */
 int et_port_open_input(et_port *port, const char *path, int spool, et_stop stop);
-int et_port_open_output(et_port *port, const char *path, et_stop stop);
+int et_port_open_output(et_port *port, const char *path, int fd, et_stop stop);
 
 /* Reads a pipe to its end, into the spool or a temporary file, and goes on from that. */
 int et_port_make_seekable(et_port *port);

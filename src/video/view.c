@@ -243,7 +243,8 @@ int et_view_copy(AVFrame *to, const et_view *view, struct SwsContext **converter
     const AVFrame *from = view->decoded;
     if (!view->orientation)
         return et_av_convert(to, from, converter);
-    if (plain_format(from) == plain_format(to) && has_full_range(from) == has_full_range(to))
+    if (plain_format(from) == plain_format(to) && has_full_range(from) == has_full_range(to) &&
+        sws_getCoefficients((int)from->colorspace) == sws_getCoefficients((int)to->colorspace))
         return copy_upright(to, from, view->orientation);
     AVFrame *stored = et_av_frame_new(to->format, from->width, from->height);
     if (!stored)

@@ -20,6 +20,7 @@ typedef struct et_canvas {
 
 typedef struct et_writer_settings {
     const char *path;   /* created or emptied; "-" is standard output */
+    int fd;             /* if above 0, written in place of `path` and left open */
     const char *name;   /* what messages call the output; NULL for `path` */
     const char *format; /* an extension without its dot; NULL for that of the name */
     int threads;        /* for encoding; 0 leaves it to the encoder */
@@ -44,8 +45,8 @@ int et_rewrite(const et_reader_settings *input, const et_writer_settings *output
 /* Writes frames as they come, without delay and without sound. */
 typedef struct et_writer et_writer;
 
-/* The settings' strings must outlive the writer. */
-int et_writer_open(et_writer **writer, const et_writer_settings *settings);
+/* The settings' strings must outlive the writer. `rate` is the nominal frames a second. */
+int et_writer_open(et_writer **writer, const et_writer_settings *settings, double rate);
 void et_writer_close(et_writer **writer);
 
 /* Paints on a copy of a reader's frame and writes it. Returns ET_END if a pipe was closed. */
