@@ -10,37 +10,39 @@
 
 enum {
     SIDE = ET_CASCADE_SIDE,
-    OVERHANG = 2,     /* pixels of a window that may lie outside the region */
-    HINT_STAGES = 12, /* that a window of the sweep must pass */
-    VOTE_STAGES = 16, /* past which a window starts to count */
-    FINE_SCALES = 2,  /* on either side of a hint's */
+    OVERHANG = 2,            /* pixels of a window that may lie outside the region */
+    HINT_STAGES = 12,        /* that a window of the sweep must pass */
+    RANK_STAGES = 15,        /* that the sweep tries, to rank the hints */
+    VOTE_STAGES = 19,        /* past which a window of a grid starts to count */
+    GRID = ET_CASCADE_LANES, /* windows a side, a pixel apart */
+    PATCH = 66,              /* pixels a side: room for the largest grid, tilted */
     MOST_HINTS = 16 * ET_MAX_FACES,
 };
 
-static const float COARSE_RATIO = 1.2f, FINE_RATIO = 1.12f;
-static const float LEAST_VOTES = 2, EVEN_VOTES = 8; /* to be reported, and to score a half */
+static const float SWEEP_RATIO = 1.2f; /* between one size of window and the next */
+static const float DETAIL = 1.5f;      /* pixels of a patch in one of its hint's window */
+static const float TILT = 0.24f;       /* radians; tried both ways for a face that is not sure */
+static const float LEAST_VOTES = 1.5f, EVEN_VOTES = 4, SURE_VOTES = 20; /* even scores a half */
 
-/* The median face in a window, as YuNet draws it: shares of the window's side from its corner. */
-static const et_box FACE = {0.12f, 0, 0.76f, 1};
+/* Most false faces are small, as most windows are. Below this side, votes count for less. */
+static const float TRUSTED_SIDE = 50;
+
+/* Where YuNet's box and landmarks lie in a window, in sides from its centre: the medians over
+ * hundreds of people, made symmetric. */
+static const et_box FACE = {-0.408f, -0.513f, 0.816f, 1.068f};
 static const et_point LANDMARKS[ET_LANDMARKS] = {
-    {0.31f, 0.39f}, {0.69f, 0.39f}, {0.5f, 0.6f}, {0.35f, 0.77f}, {0.65f, 0.77f}};
+    {-0.185f, -0.111f}, {0.185f, -0.111f}, {0, 0.102f}, {-0.156f, 0.271f}, {0.156f, 0.271f}};
 
 /* A weighted mean of windows. */
 typedef struct tally {
     float x, y, side, votes;
+    float tilt; /* clockwise, in radians */
 } tally;
 
 typedef struct hint {
     et_box window;
     int passed; /* stages; 0 once it has been dealt with */
 } hint;
-
-/* A part of the picture's luma, which is swapped for smaller copies as the windows grow. */
-typedef struct canvas {
-    et_plane plane;
-    et_box covers;
-    uint8_t *copy;
-} canvas;
 
 typedef struct search {
     const et_picture *picture;
@@ -52,7 +54,7 @@ static void count_vote(tally *t, et_box window, float weight)
 {
     const et_point centre = et_box_centre(window);
     *t = (tally){t->x + weight * centre.x, t->y + weight * centre.y, t->side + weight * window.w,
-                 t->votes + weight};
+                 t->votes + weight, t->tilt};
 }
 
 static et_box mean_window(tally t)
@@ -61,81 +63,33 @@ static et_box mean_window(tally t)
     return et_box_around((et_point){t.x / t.votes, t.y / t.votes}, side, side);
 }
 
-static canvas whole_canvas(const et_picture *picture)
-{
-    return (canvas){picture->planes[0], et_picture_bounds(picture), NULL};
-}
-
-/* Fills the tile with pixels of side `scale`, from `corner` on. */
-static int read_tile(et_tile *tile, const canvas *c, et_point corner, float scale)
-{
-    const float x = (float)c->plane.width / c->covers.w, y = (float)c->plane.height / c->covers.h;
-    const et_box samples = {(corner.x - c->covers.x) * x, (corner.y - c->covers.y) * y,
-                            (float)tile->width * scale * x, (float)tile->height * scale * y};
-    const et_raster out = {tile->pixels[0], tile->width, tile->height, ET_TILE_STRIDE};
-    return et_plane_resample(&c->plane, samples, out);
-}
-
-static et_box tile_window(const et_tile *tile, et_point corner, float scale, int row, int column)
-{
-    const float pitch = scale * (float)tile->step;
-    return (et_box){corner.x + pitch * (float)column, corner.y + pitch * (float)row, scale * SIDE,
-                    scale * SIDE};
-}
-
-static void store_tile(const et_tile *tile, uint8_t *restrict to, ptrdiff_t stride)
-{
-    for (int y = 0; y < tile->height; y++)
-        for (int x = 0; x < tile->width; x++)
-            to[y * stride + x] = (uint8_t)(int)tile->pixels[y][x];
-}
-
-/* Makes the canvas a copy of `region` with pixels of side `scale`, if that halves its own. */
-static int shrink_canvas(canvas *c, et_tile *tile, et_box region, float scale)
-{
-    if (scale < 2 * c->covers.h / (float)c->plane.height)
-        return ET_OK;
-    const int width = (int)ceilf(region.w / scale), height = (int)ceilf(region.h / scale);
-    uint8_t *copy = malloc((size_t)width * (size_t)height);
-    if (!copy)
-        return ET_ERR_MEMORY;
-    int err = ET_OK;
-    for (int y = 0; !err && y < height; y += ET_TILE_HEIGHT)
-        for (int x = 0; !err && x < width; x += ET_TILE_WIDTH) {
-            tile->width = ET_MIN(width - x, ET_TILE_WIDTH);
-            tile->height = ET_MIN(height - y, ET_TILE_HEIGHT);
-            const et_point corner = {region.x + (float)x * scale, region.y + (float)y * scale};
-            if (!(err = read_tile(tile, c, corner, scale)))
-                store_tile(tile, copy + (ptrdiff_t)y * width + x, width);
-        }
-    free(c->copy);
-    *c = (canvas){{copy, 1, width, width, height, 8},
-                  {region.x, region.y, (float)width * scale, (float)height * scale},
-                  copy};
-    return err;
-}
-
-static int sweep_tile(search *s, const canvas *c, et_point corner, float scale)
+/* Hints from the tile's worth of pixels of side `scale` that start at `corner`. */
+static int sweep_tile(search *s, et_point corner, float scale)
 {
     et_tile *tile = s->tile;
-    const int err = read_tile(tile, c, corner, scale);
+    const et_box region = {corner.x, corner.y, (float)tile->width * scale,
+                           (float)tile->height * scale};
+    const et_raster out = {tile->pixels[0], tile->width, tile->height, ET_TILE_STRIDE};
+    const int err = et_picture_resample(s->picture, 0, region, out);
     if (err)
         return err;
-    et_tile_scan(tile, HINT_STAGES + 3); /* the extra stages rank the hints */
+    et_tile_scan(tile, RANK_STAGES);
+
     const int rows = et_tile_windows(tile, tile->height);
     const int columns = et_tile_windows(tile, tile->width);
+    const float pitch = scale * (float)tile->step;
     for (int row = 0; row < rows; row++)
         for (int column = 0; column < columns; column++) {
-            const int passed = tile->passed[row][column];
-            if (passed >= HINT_STAGES &&
-                !ET_APPEND(&s->hints,
-                           (hint){tile_window(tile, corner, scale, row, column), passed}))
+            const hint h = {{corner.x + pitch * (float)column, corner.y + pitch * (float)row,
+                             scale * SIDE, scale * SIDE},
+                            tile->passed[row][column]};
+            if (h.passed >= HINT_STAGES && !ET_APPEND(&s->hints, h))
                 return ET_ERR_MEMORY;
         }
     return ET_OK;
 }
 
-static int sweep_scale(search *s, const canvas *c, et_box region, float scale)
+static int sweep_scale(search *s, et_box region, float scale)
 {
     enum { STEP = 2, OVERLAP = SIDE - STEP };
     const int width = (int)(region.w / scale) + 2 * OVERHANG;
@@ -148,7 +102,7 @@ static int sweep_scale(search *s, const canvas *c, et_box region, float scale)
             s->tile->height = ET_MIN(height - y, ET_TILE_HEIGHT);
             const et_point corner = {region.x + (float)(x - OVERHANG) * scale,
                                      region.y + (float)(y - OVERHANG) * scale};
-            err = sweep_tile(s, c, corner, scale);
+            err = sweep_tile(s, corner, scale);
         }
     return err;
 }
@@ -156,52 +110,99 @@ static int sweep_scale(search *s, const canvas *c, et_box region, float scale)
 /* `smallest` and `largest` are sides of windows. */
 static int sweep(search *s, et_box region, float smallest, float largest)
 {
-    canvas c = whole_canvas(s->picture);
-    const int scales = (int)(logf(largest / smallest) / logf(COARSE_RATIO) + 1.5f);
+    const int scales = (int)(logf(largest / smallest) / logf(SWEEP_RATIO) + 1.5f);
     int err = ET_OK;
-    for (int i = 0; !err && i < scales; i++) {
-        const float scale = smallest / SIDE * powf(COARSE_RATIO, (float)i);
-        err = shrink_canvas(&c, s->tile, region, scale / 1.4f);
-        if (!err)
-            err = sweep_scale(s, &c, region, scale);
-    }
-    free(c.copy);
+    for (int i = 0; !err && i < scales; i++)
+        err = sweep_scale(s, region, smallest / SIDE * powf(SWEEP_RATIO, (float)i));
     return err;
 }
 
-static int vote_at_scale(et_tile *tile, const canvas *c, et_point centre, float scale, tally *t)
+/* The neighbourhood of a hint, from which the fine grids are sampled. */
+typedef struct patch {
+    et_box window;
+    float pixels[PATCH][PATCH];
+} patch;
+
+static et_point direction(float angle, float length)
 {
-    enum { GRID = ET_CASCADE_LANES, SPAN = SIDE + GRID - 1 };
-    const et_point corner = {centre.x - scale * SPAN / 2, centre.y - scale * SPAN / 2};
+    return (et_point){length * cosf(angle), length * sinf(angle)};
+}
+
+/* The point `u` steps of `across` from the origin, and `v` steps at a right angle to those. */
+static et_point walk(et_point origin, et_point across, float u, float v)
+{
+    return (et_point){origin.x + u * across.x - v * across.y,
+                      origin.y + u * across.y + v * across.x};
+}
+
+static float patch_at(const patch *p, et_point at)
+{
+    const int column = (int)at.x, row = (int)at.y;
+    const float *above = &p->pixels[row][column], *below = &p->pixels[row + 1][column];
+    const float right = at.x - (float)column;
+    const float top = above[0] + right * (above[1] - above[0]);
+    const float bottom = below[0] + right * (below[1] - below[0]);
+    return top + (at.y - (float)row) * (bottom - top);
+}
+
+static void sample_grid(et_tile *tile, const patch *p, float zoom, float tilt)
+{
+    enum { SPAN = SIDE + GRID - 1 };
+    const et_point centre = {(PATCH - 1) / 2.0f, (PATCH - 1) / 2.0f};
+    const et_point across = direction(tilt, zoom * DETAIL);
+    const et_point corner = walk(centre, across, (1 - SPAN) / 2.0f, (1 - SPAN) / 2.0f);
     tile->step = 1;
     tile->width = tile->height = SPAN;
-    const int err = read_tile(tile, c, corner, scale);
-    if (err)
-        return err;
+    for (int y = 0; y < SPAN; y++)
+        for (int x = 0; x < SPAN; x++)
+            tile->pixels[y][x] = patch_at(p, walk(corner, across, (float)x, (float)y));
+}
+
+/* The grid's windows are `zoom` times the hint's size. */
+static void vote_on_grid(et_tile *tile, const patch *p, float zoom, tally *t)
+{
+    sample_grid(tile, p, zoom, t->tilt);
     et_tile_scan(tile, ET_CASCADE_STAGES);
+
+    const float side = zoom * p->window.w;
+    const et_point across = direction(t->tilt, side / SIDE);
+    const et_point first =
+        walk(et_box_centre(p->window), across, (1 - GRID) / 2.0f, (1 - GRID) / 2.0f);
     for (int row = 0; row < GRID; row++)
         for (int column = 0; column < GRID; column++) {
             const float share = (float)(tile->passed[row][column] - VOTE_STAGES) /
                                 (ET_CASCADE_STAGES - VOTE_STAGES);
+            const et_point centre = walk(first, across, (float)column, (float)row);
             if (share > 0)
-                count_vote(t, tile_window(tile, corner, scale, row, column), share * share);
+                count_vote(t, et_box_around(centre, side, side), share * share);
         }
-    return ET_OK;
 }
 
-/* From the middle scale outwards, giving up where the first finds nothing. */
-static int vote_around(search *s, et_box window, tally *t)
+/* Where the hint's own size finds nothing, the other sizes are spared. */
+static tally vote(et_tile *tile, const patch *p, float tilt)
 {
-    canvas c = whole_canvas(s->picture);
-    const float scale = window.w / SIDE;
-    int err = shrink_canvas(&c, s->tile, et_box_scaled(window, 1.75f), scale / 2);
-    for (int i = 0; !err && i <= 2 * FINE_SCALES && (i == 0 || t->votes > 0); i++) {
-        const int away = i % 2 ? (i + 1) / 2 : -i / 2;
-        err = vote_at_scale(s->tile, &c, et_box_centre(window),
-                            scale * powf(FINE_RATIO, (float)away), t);
+    static const float zooms[] = {1, 1.12f, 0.89f, 1.25f, 0.8f};
+    tally t = {.tilt = tilt};
+    for (int i = 0; i < ET_COUNT(zooms) && (i == 0 || t.votes > 0); i++)
+        vote_on_grid(tile, p, zooms[i], &t);
+    return t;
+}
+
+static int vote_around(search *s, et_box window, tally *best)
+{
+    patch p = {.window = window};
+    const int err =
+        et_picture_resample(s->picture, 0, et_box_scaled(window, PATCH / (DETAIL * SIDE)),
+                            (et_raster){p.pixels[0], PATCH, PATCH, PATCH});
+    if (err)
+        return err;
+    *best = vote(s->tile, &p, 0);
+    for (int side = -1; side <= 1 && best->votes < SURE_VOTES; side += 2) {
+        const tally t = vote(s->tile, &p, (float)side * TILT);
+        if (t.votes > best->votes)
+            *best = t;
     }
-    free(c.copy);
-    return err;
+    return ET_OK;
 }
 
 /* The mean of the hints that agree with this one, which are then spent. */
@@ -217,16 +218,17 @@ static et_box merge_hints(search *s, int first)
     return mean_window(t);
 }
 
-static et_detection face_in(et_box window, float votes)
+static et_detection face_of(tally t)
 {
-    const float side = window.w;
+    const et_box window = mean_window(t);
+    const et_point centre = et_box_centre(window);
+    const float side = window.w, votes = t.votes * ET_MIN(side / TRUSTED_SIDE, 1);
     et_detection face = {
-        .box = {window.x + FACE.x * side, window.y + FACE.y * side, FACE.w * side, FACE.h * side},
+        .box = {centre.x + FACE.x * side, centre.y + FACE.y * side, FACE.w * side, FACE.h * side},
         .score = votes / (votes + EVEN_VOTES),
     };
     for (int i = 0; i < ET_LANDMARKS; i++)
-        face.landmarks[i] =
-            (et_point){window.x + LANDMARKS[i].x * side, window.y + LANDMARKS[i].y * side};
+        face.landmarks[i] = walk(centre, direction(t.tilt, side), LANDMARKS[i].x, LANDMARKS[i].y);
     return face;
 }
 
@@ -267,7 +269,7 @@ static int follow_hints(search *s, et_detections *found)
         tally t = {0};
         err = vote_around(s, merge_hints(s, i), &t);
         if (!err && t.votes >= LEAST_VOTES)
-            err = add_face(found, first, face_in(mean_window(t), t.votes));
+            err = add_face(found, first, face_of(t));
     }
     return err;
 }
