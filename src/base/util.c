@@ -20,6 +20,12 @@ bool et_reserve(void *items_pointer, int *capacity, int wanted, size_t item_size
     return true;
 }
 
+void et_remove(void *items, int *count, int index, size_t item_size)
+{
+    char *gap = (char *)items + (size_t)index * item_size;
+    memmove(gap, gap + item_size, (size_t)(--*count - index) * item_size);
+}
+
 double et_now(void)
 {
     struct timespec now;

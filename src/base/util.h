@@ -29,6 +29,11 @@
     (ET_RESERVE(array, (array)->count + 1) &&                                                      \
      ((array)->items[(array)->count] = (__VA_ARGS__), ++(array)->count))
 
+/* Removes one item and keeps the order of the rest. */
+#define ET_REMOVE(array, index)                                                                    \
+    et_remove((array)->items, &(array)->count, (int)(index), sizeof(__typeof__(*(array)->items)))
+
+void et_remove(void *items, int *count, int index, size_t item_size);
 bool et_reserve(void *items_pointer, int *capacity, int wanted, size_t item_size);
 
 /* Seconds on the monotonic clock. */

@@ -4,21 +4,17 @@
 
 #include <eigentrack/stream.h>
 
-#include "track/appearance.h"
+#include "track/namer.h"
 #include "video/reader.h"
-
-typedef enum et_purpose {
-    ET_FOR_ANSWERS,   /* the answers carry the names that are known by then */
-    ET_FOR_RESULTS,   /* they carry no person, name or distance: a roster settles those later */
-    ET_FOR_ENROLMENT, /* nor do they here; appearances have more views, and may lack a signature */
-} et_purpose;
 
 typedef struct et_analysis {
     et_purpose purpose;
     et_stream_settings stream;
     int threads; /* 1 does everything on the caller's thread */
-    /* Called on the caller's thread; either may be NULL. An error ends the analysis with it. */
+    /* Called on the caller's thread; each may be NULL. An error ends the analysis with it. */
     int (*on_answer)(void *opaque, const et_answer *answer);
+    /* Of a live stream only: lends the frame along with its answer, after on_answer. */
+    int (*on_frame)(void *opaque, const et_frame *frame, const et_answer *answer);
     /* Comes after the last answer that holds the track. */
     int (*on_appearance)(void *opaque, const et_appearance *appearance);
     void *opaque;

@@ -4,13 +4,14 @@
 
 #include <eigentrack/context.h>
 
-#include "face/describer.h"
+#include "track/parts.h"
 #include "track/roster.h"
 
 const et_log *et_context_log(const et_context *context);
 et_engine et_context_engine(const et_context *context); /* never ET_ENGINE_DEFAULT */
 int et_context_threads(const et_context *context);      /* at least 1 */
 et_describer *et_context_describer(et_context *context);
+et_parts *et_context_parts(et_context *context);
 
 /* A roster that knows the context's people and no stranger yet. */
 int et_context_open_roster(et_context *context, et_roster **roster);

@@ -1,7 +1,8 @@
-/* Who is who in one run: gives each track a name or an unknown-N. Safe from any thread. */
+/* Who is who in one run: gives each finished track a name or an unknown-N. */
 #ifndef ET_TRACK_ROSTER_H
 #define ET_TRACK_ROSTER_H
 
+#include "gallery/matcher.h"
 #include "track/appearance.h"
 
 typedef struct et_roster et_roster;
@@ -10,6 +11,7 @@ typedef struct et_label {
     char person[ET_MAX_NAME + 1]; /* the name, or "unknown-N" */
     bool named;
     float distance; /* to the nearest enrolled person; NaN when there is none */
+    double chance;  /* the share of strangers who come this close to someone in the gallery */
     /* From 0, nothing like an enrolled person, to 1, named; in between, a near miss. */
     float resemblance;
     char nearest[ET_MAX_NAME + 1]; /* that person's name, or empty */
@@ -25,6 +27,8 @@ typedef struct et_track_list {
     int (*label)(void *opaque, int index, const et_label *label);
 } et_track_list;
 
+/* The describer and the matcher must outlive it. */
+int et_roster_open(et_roster **roster, et_describer *describer, et_matcher *matcher);
 void et_roster_close(et_roster **roster);
 
 /* Labels every track of a source, once. Strangers keep their numbers from call to call. */

@@ -1,0 +1,22 @@
+/* Cuts aligned faces out of pictures. */
+#ifndef ET_FACE_CROP_H
+#define ET_FACE_CROP_H
+
+#include "base/picture.h"
+#include "base/resample.h"
+#include "face/detection.h"
+
+/* How much a crop of this face would tell, from 0 to 1. */
+float et_face_quality(const et_picture *picture, const et_detection *face);
+
+int et_crop_cut(et_crop *crop, const et_picture *picture, const et_detection *face);
+
+/* The crop as it would look had its face been only `face_width` pixels wide. */
+int et_crop_shrink(et_crop *small, const et_crop *crop, float face_width);
+
+void et_crop_mirror(et_crop *mirror, const et_crop *crop);
+
+/* Enlarges a crop to fill a square raster, with a cubic filter. */
+void et_crop_enlarge(et_raster out, const et_crop *crop);
+
+#endif

@@ -1,0 +1,78 @@
+#include "face/sface.h"
+
+#include "base/log.h"
+#include "face/crop.h"
+#include "face/models.h"
+
+#include <cblas.h>
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <zlib.h>
+
+enum { SIDE = 112, PLANE = SIDE * SIDE };
+
+/* Raise this with any change to what a crop or a likeness turns into. */
+enum { REVISION = 1 };
+
+static int write_recipe(const char *path, char *recipe, size_t recipe_size, const et_log *log)
+{
+    FILE *file = fopen(path, "rbe");
+    unsigned char block[1 << 16];
+    unsigned long sum = 0;
+    for (size_t got; file && (got = fread(block, 1, sizeof block, file));)
+        sum = crc32_z(sum, block, got);
+    const int status = file && !ferror(file)
+                           ? ET_OK
+                           : et_fail(log, ET_ERR_MODELS, "%s: %s", path, strerror(errno));
+    if (file)
+        (void)fclose(file);
+    (void)snprintf(recipe, recipe_size, "sface-%d-%08lx", REVISION, sum);
+    return status;
+}
+
+int et_sface_open(et_net **net, const et_settings *settings, char *recipe, size_t recipe_size)
+{
+    char *path;
+    int status = et_model_path(settings->models, ET_MODEL_EMBEDDER, &path, &settings->log);
+    if (status)
+        return status;
+    status = write_recipe(path, recipe, recipe_size, &settings->log);
+    if (!status)
+        status = et_net_open(
+            net, &(et_net_settings){path, "data", SIDE, settings->threads, settings->log});
+    free(path);
+    return status;
+}
+
+static void normalise(float *view)
+{
+    const float length = cblas_snrm2(ET_SFACE_DIMENSION, view, 1);
+    for (int i = 0; i < ET_SFACE_DIMENSION; i++)
+        view[i] = isnormal(length) ? view[i] / length : 0;
+}
+
+int et_sface_view(et_net *net, const et_crop *crop, float view[ET_SFACE_DIMENSION])
+{
+    et_net_copy *copy;
+    float *planes;
+    const float *embedding;
+    int status = et_net_borrow(net, &copy);
+    if (!status)
+        status = et_net_input(copy, SIDE, SIDE, &planes);
+    if (!status) {
+        et_crop_enlarge((et_raster){planes, SIDE, SIDE, SIDE}, crop);
+        for (ptrdiff_t colour = 1; colour < 3; colour++)
+            memcpy(planes + colour * PLANE, planes, PLANE * sizeof *planes);
+        status = et_net_run(copy);
+    }
+    if (!status)
+        status = et_net_output(copy, "fc1", ET_SFACE_DIMENSION, &embedding);
+    if (!status) {
+        memcpy(view, embedding, ET_SFACE_DIMENSION * sizeof *view);
+        normalise(view);
+    }
+    et_net_return(&copy);
+    return status;
+}

@@ -1,0 +1,17 @@
+/* The neural engine's features: SFace's input and output. */
+#ifndef ET_FACE_SFACE_H
+#define ET_FACE_SFACE_H
+
+#include <eigentrack/context.h>
+
+#include "face/net.h"
+
+enum { ET_SFACE_DIMENSION = 128 };
+
+/* Also writes the recipe, which changes with the net's file. */
+int et_sface_open(et_net **net, const et_settings *settings, char *recipe, size_t recipe_size);
+
+/* Writes the crop's embedding, centred on the population and of unit length. */
+int et_sface_view(et_net *net, const et_crop *crop, float view[ET_SFACE_DIMENSION]);
+
+#endif

@@ -1,0 +1,17 @@
+/* How unlikely it is that two different people come as close as two signatures do. */
+#ifndef ET_GALLERY_ODDS_H
+#define ET_GALLERY_ODDS_H
+
+#include "gallery/signature.h"
+
+/* The surprise of an overlap is -log10 of the share of pairs of different people that reach it:
+ * 3 is one pair in a thousand. */
+double et_surprise(et_engine engine, const et_signature *a, const et_signature *b, double overlap);
+
+/* The same for the two signatures' own overlap. */
+double et_surprise_between(et_engine engine, const et_signature *a, const et_signature *b);
+
+/* The share of strangers who come that close to at least one of so many people. */
+double et_chance(double surprise, int people);
+
+#endif

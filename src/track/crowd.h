@@ -1,0 +1,30 @@
+/* The trails of one stream: when they begin, how they share the picture, and when they end. */
+#ifndef ET_TRACK_CROWD_H
+#define ET_TRACK_CROWD_H
+
+#include "track/trail.h"
+
+typedef ET_ARRAY(et_step) et_steps;
+
+/* It starts zeroed, but for its ground and log. */
+typedef struct et_crowd {
+    et_ground ground;
+    et_log log;
+    ET_ARRAY(et_trail) trails;
+    int64_t last_id;
+} et_crowd;
+
+void et_crowd_free(et_crowd *crowd);
+
+/* Moves every trail on to the step. Across a jump, only a face that stayed as it was goes on. */
+int et_crowd_follow(et_crowd *crowd, const et_step *step, bool jump);
+
+/* Checks what a sweep of the same step found, starts a trail for each new face, and follows that
+ * back through the past steps to where it came in. */
+int et_crowd_admit(et_crowd *crowd, const et_step *step, et_detections *found,
+                   const et_steps *past);
+
+/* Ends every trail. */
+void et_crowd_disperse(et_crowd *crowd);
+
+#endif

@@ -1,0 +1,209 @@
+/* Tracks are settled strongest first: the surest claim to a name wins over others in the same
+ * frames, and a stranger is founded on good views before glimpses are compared with them. */
+#include "track/roster.h"
+
+#include "track/strangers.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct et_roster {
+    et_describer *describer;
+    et_matcher *matcher;
+    et_strangers *strangers;
+    et_numbers shown_as; /* each stranger's N: they count in order of first appearance */
+    int shown_count;
+};
+
+typedef struct entry {
+    int index; /* in the track list */
+    int64_t first_frame, last_frame;
+    float evidence;
+    et_match match; /* accepted only while the name is this track's */
+    bool settled;
+    int stranger;
+    ET_ARRAY(const struct entry *) company; /* the tracks that share a frame with it */
+    et_signature *rebuilt;                  /* kept only when it had to be made from crops */
+} entry;
+
+int et_roster_open(et_roster **roster, et_describer *describer, et_matcher *matcher)
+{
+    *roster = malloc(sizeof **roster);
+    if (!*roster)
+        return ET_ERR_MEMORY;
+    **roster = (et_roster){.describer = describer, .matcher = matcher};
+    const int status = et_strangers_open(&(*roster)->strangers, et_describer_features(describer));
+    if (status)
+        et_roster_close(roster);
+    return status;
+}
+
+void et_roster_close(et_roster **roster)
+{
+    if (!*roster)
+        return;
+    et_strangers_close(&(*roster)->strangers);
+    free((*roster)->shown_as.items);
+    free(*roster);
+    *roster = NULL;
+}
+
+static int rebuild_signature(et_roster *roster, const et_appearance *track, et_signature **signature)
+{
+    et_crop *crops = calloc((size_t)track->view_count + 1, sizeof *crops);
+    if (!crops)
+        return ET_ERR_MEMORY;
+    for (int i = 0; i < track->view_count; i++)
+        crops[i] = track->views[i].crop;
+    const int status = et_signature_of_crops(signature, roster->describer, crops,
+                                             ET_MAX(track->view_count, 1), false);
+    free(crops);
+    return status;
+}
+
+/* Signatures are read when needed and not held, since a source may have very many tracks. */
+static int read_entry(et_roster *roster, const et_track_list *tracks, entry *e,
+                      et_signature **signature)
+{
+    const et_features *features = et_describer_features(roster->describer);
+    et_appearance track;
+    int status = tracks->read(tracks->opaque, e->index, &track);
+    if (status)
+        return status;
+    e->first_frame = track.first_frame;
+    e->last_frame = track.last_frame;
+    status = et_signature_read(signature, track.signature, track.signature_size, features);
+    if (status != ET_ERR_FORMAT)
+        return status;
+    if (!e->rebuilt && (status = rebuild_signature(roster, &track, &e->rebuilt)))
+        return status;
+    return et_signature_read(signature, e->rebuilt, et_signature_size(e->rebuilt), features);
+}
+
+static int match_entry(et_roster *roster, const et_track_list *tracks, entry *e)
+{
+    et_signature *signature = NULL;
+    const int status = read_entry(roster, tracks, e, &signature);
+    if (!status) {
+        et_matcher_find(roster->matcher, signature, &e->match);
+        e->evidence = signature->evidence;
+    }
+    free(signature);
+    return status;
+}
+
+static int earlier_first(const void *first, const void *second)
+{
+    const entry *a = first, *b = second;
+    return a->first_frame != b->first_frame ? ET_COMPARE(a->first_frame, b->first_frame)
+                                            : ET_COMPARE(a->index, b->index);
+}
+
+static int stronger_first(const void *first, const void *second)
+{
+    const entry *a = *(const entry *const *)first, *b = *(const entry *const *)second;
+    if (a->match.accepted != b->match.accepted)
+        return a->match.accepted ? -1 : 1;
+    const int order = a->match.accepted ? ET_COMPARE(a->match.chance, b->match.chance)
+                                        : ET_COMPARE(b->evidence, a->evidence);
+    return order ? order : ET_COMPARE(a->index, b->index);
+}
+
+/* The entries are in order of their first frames. */
+static int find_company(entry *entries, int count)
+{
+    for (entry *a = entries; a < entries + count; a++)
+        for (entry *b = a + 1; b < entries + count && b->first_frame <= a->last_frame; b++)
+            if (!ET_APPEND(&a->company, b) || !ET_APPEND(&b->company, a))
+                return ET_ERR_MEMORY;
+    return ET_OK;
+}
+
+static bool name_is_taken(const entry *e)
+{
+    for (int i = 0; i < e->company.count; i++) {
+        const entry *other = e->company.items[i];
+        if (other->settled && other->match.accepted && !strcmp(other->match.name, e->match.name))
+            return true;
+    }
+    return false;
+}
+
+static int settle_entry(et_roster *roster, const et_track_list *tracks, entry *e)
+{
+    e->settled = true;
+    e->match.accepted = e->match.accepted && !name_is_taken(e);
+    if (e->match.accepted)
+        return ET_OK;
+    et_numbers busy = {0};
+    et_signature *signature = NULL;
+    int status = read_entry(roster, tracks, e, &signature);
+    for (int i = 0; i < e->company.count && !status; i++)
+        if (!ET_APPEND(&busy, e->company.items[i]->stranger))
+            status = ET_ERR_MEMORY;
+    if (!status) {
+        e->stranger = et_strangers_find(roster->strangers, signature, &busy);
+        status = et_strangers_learn(roster->strangers, &e->stranger, signature);
+    }
+    free(signature);
+    free(busy.items);
+    return status;
+}
+
+static int label_entry(et_roster *roster, const et_track_list *tracks, const entry *e)
+{
+    const double needed = log(et_matcher_false_names(roster->matcher));
+    et_label label = {.named = e->match.accepted,
+                      .distance = e->match.distance,
+                      .chance = e->match.chance,
+                      .resemblance = (float)fmin(1, fabs(log(e->match.chance) / needed))};
+    memcpy(label.nearest, e->match.name, sizeof label.nearest);
+    memcpy(label.person, e->match.name, sizeof label.person);
+    if (!label.named) {
+        while (roster->shown_as.count <= e->stranger)
+            if (!ET_APPEND(&roster->shown_as, 0))
+                return ET_ERR_MEMORY;
+        int *shown = &roster->shown_as.items[e->stranger];
+        if (!*shown)
+            *shown = ++roster->shown_count;
+        et_stranger_name(label.person, *shown);
+    }
+    return tracks->label(tracks->opaque, e->index, &label);
+}
+
+static int settle(et_roster *roster, const et_track_list *tracks, entry *entries, entry **order)
+{
+    int status = ET_OK;
+    for (int i = 0; i < tracks->count && !status; i++) {
+        entries[i].index = i;
+        order[i] = &entries[i];
+        status = match_entry(roster, tracks, &entries[i]);
+    }
+    if (status)
+        return status;
+    qsort(entries, (size_t)tracks->count, sizeof *entries, earlier_first);
+    status = find_company(entries, tracks->count);
+    qsort(order, (size_t)tracks->count, sizeof(entry *), stronger_first);
+    for (int i = 0; i < tracks->count && !status; i++)
+        status = settle_entry(roster, tracks, order[i]);
+    for (int i = 0; i < tracks->count && !status; i++)
+        status = label_entry(roster, tracks, &entries[i]);
+    return status;
+}
+
+int et_roster_settle(et_roster *roster, const et_track_list *tracks)
+{
+    if (!tracks->count)
+        return ET_OK;
+    entry *entries = calloc((size_t)tracks->count, sizeof *entries);
+    entry **order = calloc((size_t)tracks->count, sizeof(entry *));
+    const int status = entries && order ? settle(roster, tracks, entries, order) : ET_ERR_MEMORY;
+    for (int i = 0; entries && i < tracks->count; i++) {
+        free(entries[i].company.items);
+        free(entries[i].rebuilt);
+    }
+    free(order);
+    free(entries);
+    return status;
+}

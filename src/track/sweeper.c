@@ -1,0 +1,163 @@
+#include "track/sweeper.h"
+
+#include <stdlib.h>
+
+/* Sizes are in pixels as the detector sees them. */
+#define COARSE_AREA (320.0f * 192)
+#define FINEST_AREA (1920.0f * 1088) /* of a video, unless the search is thorough */
+#define FINEST_AREA_THOROUGH (4096.0f * 2176)
+#define LAYER_RATIO 2.6f /* at most, from one layer's scale to the next */
+#define TILE_SIDE 416.0f
+#define TILE_OVERLAP 32.0f /* a face that no tile holds whole is large enough for the next layer */
+#define LAYER_LARGEST 72.0f
+
+#define COARSE_PERIOD 0.4 /* seconds */
+#define THOROUGH_PACE 3.0
+#define STILL_PERIODS 8  /* between searches of a tile that has not changed */
+#define CUT_PERIODS 0.25 /* at least, between searches when cuts come quickly */
+#define CELL_CHANGE 8.0f /* grey levels */
+enum { TILES_A_FRAME = 2 };
+
+typedef struct slot {
+    et_tile tile;
+    double period, searched;
+    bool cut_since;
+    et_thumbnail before;
+} slot;
+
+struct et_sweeper {
+    bool live, thorough;
+    et_box bounds;
+    ET_ARRAY(slot) slots; /* coarsest first */
+    double restarted;
+    double clock; /* of the frame in which */
+    int handed;   /* this many tiles were handed out */
+};
+
+int et_sweeper_open(et_sweeper **sweeper, const et_stream_settings *settings)
+{
+    *sweeper = malloc(sizeof **sweeper);
+    if (!*sweeper)
+        return ET_ERR_MEMORY;
+    **sweeper = (et_sweeper){.live = settings->live, .thorough = settings->thorough, .clock = -1};
+    return ET_OK;
+}
+
+void et_sweeper_close(et_sweeper **sweeper)
+{
+    if (*sweeper)
+        free((*sweeper)->slots.items);
+    free(*sweeper);
+    *sweeper = NULL;
+}
+
+/* Equal, overlapping spans along one side of the picture. */
+typedef struct spans {
+    int count;
+    float length, step;
+} spans;
+
+static spans divide(float side, float scale)
+{
+    const float overlap = TILE_OVERLAP / scale;
+    const float count = fmaxf(1, ceilf((side - overlap) / (TILE_SIDE / scale - overlap)));
+    const float step = (side - overlap) / count;
+    return (spans){(int)count, step + overlap, step};
+}
+
+static int add_layer(et_sweeper *sweeper, float scale, float largest)
+{
+    const spans across = divide(sweeper->bounds.w, scale), down = divide(sweeper->bounds.h, scale);
+    const double cost = fmaxf(1, et_box_area(sweeper->bounds) * scale * scale / COARSE_AREA);
+    const double period = COARSE_PERIOD * cost / (sweeper->thorough ? THOROUGH_PACE : 1);
+    for (int y = 0; y < down.count; y++)
+        for (int x = 0; x < across.count; x++) {
+            const et_box region = {(float)x * across.step, (float)y * down.step, across.length,
+                                   down.length};
+            const slot added = {{region, scale, largest}, period, .searched = -INFINITY};
+            if (!ET_APPEND(&sweeper->slots, added))
+                return ET_ERR_MEMORY;
+        }
+    return ET_OK;
+}
+
+static int lay_out(et_sweeper *sweeper)
+{
+    const float area = et_box_area(sweeper->bounds);
+    const float finest =
+        fminf(1, sqrtf((sweeper->thorough ? FINEST_AREA_THOROUGH : FINEST_AREA) / area));
+    float coarsest = fminf(sqrtf(COARSE_AREA / area), finest);
+    if (coarsest > 0.75f * finest) /* too near to be worth two layers */
+        coarsest = finest;
+    const int steps = (int)ceilf(logf(finest / coarsest) / logf(LAYER_RATIO));
+    sweeper->slots.count = 0;
+    int status = add_layer(sweeper, coarsest, fmaxf(sweeper->bounds.w, sweeper->bounds.h));
+    for (int i = 1; i <= steps && !status; i++) {
+        const float scale = coarsest * powf(finest / coarsest, (float)i / (float)steps);
+        status = add_layer(sweeper, scale, LAYER_LARGEST / scale);
+    }
+    return status;
+}
+
+int et_sweeper_restart(et_sweeper *sweeper, et_box bounds, double clock)
+{
+    int status = ET_OK;
+    if (bounds.w != sweeper->bounds.w || bounds.h != sweeper->bounds.h) {
+        sweeper->bounds = bounds;
+        status = lay_out(sweeper);
+    }
+    for (int i = 0; i < sweeper->slots.count; i++)
+        sweeper->slots.items[i].cut_since = true;
+    sweeper->restarted = clock;
+    return status;
+}
+
+static bool has_changed(const slot *s, et_box bounds, const et_thumbnail *now)
+{
+    const et_box r = s->tile.region;
+    const float kx = ET_THUMBNAIL_WIDTH / bounds.w, ky = ET_THUMBNAIL_HEIGHT / bounds.h;
+    const int right = ET_MIN((int)ceilf((r.x + r.w) * kx), ET_THUMBNAIL_WIDTH);
+    const int bottom = ET_MIN((int)ceilf((r.y + r.h) * ky), ET_THUMBNAIL_HEIGHT);
+    for (int y = (int)(r.y * ky); y < bottom; y++)
+        for (int x = (int)(r.x * kx); x < right; x++)
+            if (fabsf(now->cells[y][x] - s->before.cells[y][x]) > CELL_CHANGE)
+                return true;
+    return false;
+}
+
+/* A tile is due from 1 on. */
+static double urgency(const et_sweeper *sweeper, const slot *s, const et_thumbnail *now)
+{
+    const double periods = (sweeper->clock - s->searched) / s->period;
+    if (s->cut_since)
+        return s == sweeper->slots.items && periods > 0 ? INFINITY : periods / CUT_PERIODS;
+    return periods < 1 || has_changed(s, sweeper->bounds, now) ? periods : periods / STILL_PERIODS;
+}
+
+const et_tile *et_sweeper_next(et_sweeper *sweeper, const et_thumbnail *now, double clock)
+{
+    if (clock != sweeper->clock)
+        sweeper->handed = 0;
+    sweeper->clock = clock;
+    /* A shot may last one frame, as a photo does. Otherwise the work is spread out. */
+    const bool all_at_once = !sweeper->live && clock == sweeper->restarted;
+    if (!all_at_once && !sweeper->thorough &&
+        sweeper->handed == (sweeper->live ? 1 : TILES_A_FRAME))
+        return NULL;
+    slot *due = NULL;
+    double highest = 0.999;
+    for (slot *s = sweeper->slots.items; s < sweeper->slots.items + sweeper->slots.count; s++) {
+        const double u = urgency(sweeper, s, now);
+        if (u > highest) {
+            highest = u;
+            due = s;
+        }
+    }
+    if (!due)
+        return NULL;
+    due->searched = clock;
+    due->cut_since = false;
+    due->before = *now;
+    sweeper->handed++;
+    return &due->tile;
+}

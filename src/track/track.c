@@ -1,0 +1,290 @@
+#include "track/track.h"
+
+#include "face/crop.h"
+#include "gallery/odds.h"
+
+#include <stdlib.h>
+
+enum { MOST_WAITING = 8, LOOKS = 8 };
+
+#define POOR_QUALITY 0.15f   /* a crop below this cannot show that a face is someone else's */
+#define SAME_SURPRISE 1.5    /* a crop that is less like its track is someone else's */
+#define SAME_SURPRISE_CUT 3.5
+#define SURE_MARGIN 30       /* a name is sure when its chance is this far below what it needs */
+#define STRANGER_CHANCE 0.6  /* and out of the question above this */
+#define ENOUGH_EVIDENCE 0.75f
+#define BETTER_QUALITY 1.6f
+#define EAGER_CROPS 8 /* an unsettled track gets this many at once, then one a second */
+
+/* The novelty that calls for a check falls from the first of these to the second with the time
+ * since the last one. Less than that is the same picture again. */
+#define URGENT_NOVELTY 0.5f
+#define LEAST_NOVELTY 0.02f
+#define CHECK_NOVELTY 0.15f
+#define CHECK_PERIOD 10.0
+#define CHECK_PERIOD_THOROUGH 3.0
+
+int et_track_init(et_track *track, int64_t trail, const et_policy *policy)
+{
+    const et_features *features = et_describer_features(policy->parts->describer);
+    *track = (et_track){
+        .trail = trail, .match = {.distance = NAN, .chance = 1}, .review_at = INFINITY};
+    const int status = et_window_open(&track->features, features->dimension,
+                                      ET_TRACK_WINDOW * features->views_per_crop);
+    return status ? status : et_window_open(&track->looks, ET_PATCH_VALUES, LOOKS);
+}
+
+static void free_glimpses(et_glimpses *glimpses)
+{
+    for (int i = 0; i < glimpses->count; i++)
+        et_glimpse_free(&glimpses->items[i]);
+    free(glimpses->items);
+}
+
+void et_track_free(et_track *track)
+{
+    free_glimpses(&track->waiting);
+    free_glimpses(&track->album);
+    et_window_close(&track->features);
+    et_window_close(&track->looks);
+    free(track->recent);
+    free(track->strongest);
+}
+
+static float quality(const et_glimpse *glimpse)
+{
+    return glimpse->view.crop.quality;
+}
+
+/* Keeps the list best first, and drops what adds least: of two alike, the poorer. */
+static int add_glimpse(et_glimpses *list, et_glimpse **glimpse, int most)
+{
+    if (!ET_APPEND(list, *glimpse)) {
+        et_glimpse_free(glimpse);
+        return ET_ERR_MEMORY;
+    }
+    et_glimpse **items = list->items;
+    for (int i = list->count - 1; i > 0 && quality(*glimpse) > quality(items[i - 1]); i--) {
+        items[i] = items[i - 1];
+        items[i - 1] = *glimpse;
+    }
+    *glimpse = NULL;
+    if (list->count <= most)
+        return ET_OK;
+    int least = 0;
+    float least_worth = INFINITY;
+    for (int i = 1; i < list->count; i++)
+        for (int j = 0; j < i; j++) {
+            const float similarity = et_patch_similarity(&items[i]->patch, &items[j]->patch);
+            const float worth = quality(items[i]) * quality(items[i]) * sqrtf(1.02f - similarity);
+            if (worth < least_worth) {
+                least_worth = worth;
+                least = i;
+            }
+        }
+    et_glimpse_free(&items[least]);
+    ET_REMOVE(list, least);
+    return ET_OK;
+}
+
+int et_track_offer(et_track *track, et_glimpse **glimpse)
+{
+    return add_glimpse(&track->waiting, glimpse, MOST_WAITING);
+}
+
+/* Glimpses under a doubt may be of someone else, and stay out of the album. */
+static int file_waiting(et_track *track, const et_policy *policy)
+{
+    int status = ET_OK;
+    while (track->waiting.count && !status) {
+        et_glimpse *glimpse = track->waiting.items[--track->waiting.count];
+        if (track->doubt)
+            et_glimpse_free(&glimpse);
+        else
+            status = add_glimpse(&track->album, &glimpse, policy->album_size);
+    }
+    return status;
+}
+
+int et_track_hand_over(et_track *track, const et_policy *policy, et_track *heir, int64_t tick)
+{
+    int status = ET_OK;
+    for (int i = track->waiting.count - 1; i >= 0 && !status; i--)
+        if (track->waiting.items[i]->tick >= tick) {
+            status = et_track_offer(heir, &track->waiting.items[i]);
+            ET_REMOVE(&track->waiting, i);
+        }
+    track->doubt = ET_NO_DOUBT;
+    return status ? status : file_waiting(track, policy);
+}
+
+bool et_track_rematch(et_track *track, const et_policy *policy)
+{
+    et_matcher *matcher = policy->parts->matcher;
+    const int generation = et_matcher_generation(matcher);
+    if (!track->strongest || generation == track->generation)
+        return false;
+    track->generation = generation;
+    et_matcher_find(matcher, track->strongest, &track->match);
+    return true;
+}
+
+/* Whether more crops are unlikely to change what the track is called. */
+static bool is_settled(const et_track *track, const et_policy *policy)
+{
+    const double needed = et_matcher_false_names(policy->parts->matcher);
+    if (track->match.accepted)
+        return track->match.chance * SURE_MARGIN <= needed;
+    return track->match.chance >= STRANGER_CHANCE &&
+           (track->strongest->evidence >= ENOUGH_EVIDENCE || track->described >= 3);
+}
+
+static int is_wanted(const et_track *track, const et_policy *policy, const et_glimpse *glimpse,
+                     double clock, bool *wanted)
+{
+    *wanted = !track->described || track->doubt == ET_DOUBT_CUT ||
+              (track->doubt && quality(glimpse) >= POOR_QUALITY);
+    if (*wanted || quality(glimpse) < fminf(POOR_QUALITY, track->best_quality / 2))
+        return ET_OK;
+    float novelty;
+    const int status = et_patch_novelty(&glimpse->patch, track->looks, &novelty);
+    const double waited = clock - track->described_at;
+    const double period = policy->thorough ? CHECK_PERIOD_THOROUGH : CHECK_PERIOD;
+    const bool unsettled = !is_settled(track, policy) &&
+                           (track->described < EAGER_CROPS || waited >= 1);
+    const bool better =
+        !track->match.accepted && quality(glimpse) >= BETTER_QUALITY * track->best_quality;
+    const bool due =
+        glimpse->tick > track->verified && quality(glimpse) >= POOR_QUALITY &&
+        novelty >= URGENT_NOVELTY - (URGENT_NOVELTY - CHECK_NOVELTY) * fmin(1, waited / period);
+    *wanted = due || ((unsettled || better) && novelty >= LEAST_NOVELTY);
+    return status;
+}
+
+static int describe(const et_policy *policy, const et_crop *crop, float **views)
+{
+    const et_features *features = et_describer_features(policy->parts->describer);
+    *views = calloc((size_t)features->views_per_crop, (size_t)features->dimension * sizeof **views);
+    return *views ? et_describer_views(policy->parts->describer, crop, *views) : ET_ERR_MEMORY;
+}
+
+/* Whether a described glimpse lies in the track's subspace, as far as one can tell. */
+static int belongs(const et_track *track, const et_policy *policy, const et_glimpse *glimpse,
+                   bool *same)
+{
+    const bool strict = track->doubt == ET_DOUBT_CUT;
+    *same = !track->described ||
+            (!strict && fminf(quality(glimpse), track->best_quality) < POOR_QUALITY);
+    if (*same)
+        return ET_OK;
+    const et_features *features = et_describer_features(policy->parts->describer);
+    et_subspace *subspace = NULL;
+    et_signature *seen = NULL;
+    int status = et_subspace_fit(&subspace, glimpse->features, features->views_per_crop,
+                                 features->dimension, &features->pca);
+    if (!status)
+        status = et_signature_make(&seen, subspace, glimpse->view.crop.face_width, quality(glimpse));
+    if (!status)
+        *same = et_surprise_between(features->engine, seen, track->recent) >=
+                (strict ? SAME_SURPRISE_CUT : SAME_SURPRISE);
+    et_subspace_free(&subspace);
+    free(seen);
+    return status;
+}
+
+static int refit(et_track *track, const et_policy *policy)
+{
+    const et_features *features = et_describer_features(policy->parts->describer);
+    float evidence = 0, widths = 0;
+    for (int i = 0; i < ET_TRACK_WINDOW; i++) {
+        evidence += track->crops[i].quality;
+        widths += track->crops[i].quality * track->crops[i].face_width;
+    }
+    et_subspace *subspace = NULL;
+    et_signature *recent = NULL, *copy = NULL;
+    int status = et_window_subspace(track->features, &features->pca, &subspace);
+    if (!status)
+        status = et_signature_make(&recent, subspace, widths / evidence, evidence);
+    if (!status && (!track->strongest || evidence >= track->strongest->evidence))
+        status = et_signature_make(&copy, subspace, widths / evidence, evidence);
+    et_subspace_free(&subspace);
+    if (recent) {
+        free(track->recent);
+        track->recent = recent;
+    }
+    if (copy) {
+        free(track->strongest);
+        track->strongest = copy;
+        track->generation = -1;
+        et_track_rematch(track, policy);
+    }
+    return status;
+}
+
+/* Slides the window on by one crop. */
+static int learn(et_track *track, const et_policy *policy, const et_crop *crop, const float *views)
+{
+    const et_features *features = et_describer_features(policy->parts->describer);
+    for (ptrdiff_t i = 0; i < features->views_per_crop; i++)
+        et_window_push(track->features, views + i * features->dimension);
+    const int slot = track->described++ % ET_TRACK_WINDOW;
+    track->crops[slot].quality = crop->quality;
+    track->crops[slot].face_width = crop->face_width;
+    track->best_quality = fmaxf(track->best_quality, crop->quality);
+    return refit(track, policy);
+}
+
+static int examine(et_track *track, const et_policy *policy, et_glimpse *glimpse, double clock,
+                   bool *same)
+{
+    bool wanted;
+    int status = is_wanted(track, policy, glimpse, clock, &wanted);
+    if (status || !wanted)
+        return status;
+    if (!glimpse->features)
+        status = describe(policy, &glimpse->view.crop, &glimpse->features);
+    if (!status)
+        status = belongs(track, policy, glimpse, same);
+    if (status || !*same)
+        return status;
+    et_window_push(track->looks, glimpse->patch.values);
+    track->verified = ET_MAX(track->verified, glimpse->tick);
+    track->described_at = clock;
+    track->doubt = ET_NO_DOUBT;
+    return learn(track, policy, &glimpse->view.crop, glimpse->features);
+}
+
+int et_track_review(et_track *track, const et_policy *policy, double clock, int64_t *stray)
+{
+    et_glimpses *waiting = &track->waiting;
+    int status = ET_OK;
+    *stray = -1;
+    for (int i = 0; i < waiting->count && !status; i++) {
+        bool same = true;
+        status = examine(track, policy, waiting->items[i], clock, &same);
+        if (!same && waiting->items[i]->tick > track->verified) {
+            *stray = waiting->items[i]->tick;
+            return status;
+        }
+        if (!same) { /* the face was seen to be the track's after this, so it is a bad crop */
+            et_glimpse_free(&waiting->items[i]);
+            ET_REMOVE(waiting, i--);
+        }
+    }
+    return status ? status : file_waiting(track, policy);
+}
+
+int et_track_conclude(et_track *track, const et_policy *policy)
+{
+    if (track->described != 1 || !track->album.count || track->match.chance >= STRANGER_CHANCE ||
+        is_settled(track, policy))
+        return ET_OK;
+    et_crop mirror;
+    et_crop_mirror(&mirror, &track->album.items[0]->view.crop);
+    float *views;
+    int status = describe(policy, &mirror, &views);
+    if (!status)
+        status = learn(track, policy, &mirror, views);
+    free(views);
+    return status;
+}
