@@ -38,7 +38,8 @@ static void convert_rgb(et_picture *picture, uint8_t *luma, const et_image *imag
         const uint8_t *row = image->data[0] + y * image->stride[0];
         for (ptrdiff_t x = 0; x < image->width; x++)
             luma[x] = (uint8_t)((77 * row[3 * x + red] + 150 * row[3 * x + 1] +
-                                 29 * row[3 * x + blue] + 128) >> 8);
+                                 29 * row[3 * x + blue] + 128) >>
+                                8);
         for (ptrdiff_t x = 0; y % 2 == 0 && x < image->width; x += 2) {
             *cb++ = (uint8_t)(128 + (row[3 * x + blue] - luma[x]) * 144 / 256);
             *cr++ = (uint8_t)(128 + (row[3 * x + red] - luma[x]) * 182 / 256);

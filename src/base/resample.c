@@ -118,6 +118,6 @@ int et_picture_resample(const et_picture *picture, int plane, et_box region, et_
     const et_plane *p = plane < picture->plane_count ? &picture->planes[plane] : &no_chroma;
     const et_box bounds = et_picture_bounds(picture);
     const float kx = (float)p->width / bounds.w, ky = (float)p->height / bounds.h;
-    return et_plane_resample(p, (et_box){region.x * kx, region.y * ky, region.w * kx, region.h * ky},
-                             out);
+    return et_plane_resample(
+        p, (et_box){region.x * kx, region.y * ky, region.w * kx, region.h * ky}, out);
 }

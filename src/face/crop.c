@@ -139,7 +139,8 @@ int et_crop_shrink(et_crop *small, const et_crop *crop, float face_width)
     const et_plane plane = {crop->pixels, 1, ET_CROP_SIDE, ET_CROP_SIDE, ET_CROP_SIDE, 8};
     float values[ET_CROP_PIXELS];
     const et_raster shrunk = {values, side, side, side};
-    const int status = et_plane_resample(&plane, (et_box){0, 0, ET_CROP_SIDE, ET_CROP_SIDE}, shrunk);
+    const int status =
+        et_plane_resample(&plane, (et_box){0, 0, ET_CROP_SIDE, ET_CROP_SIDE}, shrunk);
     if (status)
         return status;
     warp(small, shrunk, (similarity){(float)side / ET_CROP_SIDE, 0}, true);

@@ -35,7 +35,8 @@ int et_detector_open(et_detector **detector, const et_settings *settings)
     *detector = calloc(1, sizeof **detector);
     if (!*detector)
         return ET_ERR_MEMORY;
-    const int status = settings->engine == ET_ENGINE_NEURAL ? open_nets(*detector, settings) : ET_OK;
+    const int status =
+        settings->engine == ET_ENGINE_NEURAL ? open_nets(*detector, settings) : ET_OK;
     if (status)
         et_detector_close(detector);
     return status;

@@ -5,7 +5,8 @@
 double et_surprise(et_engine engine, const et_signature *a, const et_signature *b, double overlap)
 {
     const double cosine = sqrt(overlap / (a->lead * b->lead));
-    return -log10(fmax(1e-30, erfc(cosine / (engine == ET_ENGINE_NEURAL ? 0.115 : 0.15) / M_SQRT2)));
+    return -log10(
+        fmax(1e-30, erfc(cosine / (engine == ET_ENGINE_NEURAL ? 0.115 : 0.15) / M_SQRT2)));
 }
 
 double et_surprise_between(et_engine engine, const et_signature *a, const et_signature *b)

@@ -95,9 +95,9 @@ int et_signature_absorb(et_signature **signature, const et_signature *other,
     et_signature *mean;
     int status = et_subspace_fit(&subspace, views, old->order + other->order, old->dimension, &pca);
     if (!status)
-        status = et_signature_make(
-            &mean, subspace, old->face_width + share * (other->face_width - old->face_width),
-            evidence);
+        status = et_signature_make(&mean, subspace,
+                                   old->face_width + share * (other->face_width - old->face_width),
+                                   evidence);
     if (!status) {
         free(*signature);
         *signature = mean;

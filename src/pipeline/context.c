@@ -49,13 +49,9 @@ static int open_gallery(et_context *context, et_gallery **gallery)
     const int status = et_gallery_open(gallery, context->gallery_path, ET_GALLERY_READ, &s->log);
     if (status)
         return status;
-    const et_engine made_with = et_gallery_engine(*gallery);
     if (s->engine == ET_ENGINE_DEFAULT)
-        s->engine = made_with;
-    if (s->engine != made_with)
-        return et_fail(&s->log, ET_ERR_ARGUMENT, "%s: made with the %s engine, not %s",
-                       context->gallery_path, et_engine_name(made_with), et_engine_name(s->engine));
-    return ET_OK;
+        s->engine = et_gallery_engine(*gallery);
+    return et_gallery_require_engine(*gallery, s->engine);
 }
 
 static int open_parts(et_context *context)

@@ -20,17 +20,17 @@ enum {
 static const double CLEAR_LEAD = 2.5, OVERWHELMING_LEAD = 10;
 
 typedef struct choice {
-    et_scene *scenes;
+    et_cast *scenes;
     int count;
     et_context *context;
 } choice;
 
-static bool is_open(const et_scene *scene)
+static bool is_open(const et_cast *scene)
 {
     return !scene->subject && scene->figures.count;
 }
 
-static double lead(const et_scene *scene)
+static double lead(const et_cast *scene)
 {
     double others = 0;
     for (int i = 1; i < scene->figures.count; i++)
@@ -39,7 +39,7 @@ static double lead(const et_scene *scene)
 }
 
 /* The scene's figure that is the person in `who`; NULL if none is, or it is unclear which. */
-static int find_match(et_scene *scene, int most, const et_subspace *who, et_context *context,
+static int find_match(et_cast *scene, int most, const et_subspace *who, et_context *context,
                       const et_figure **match)
 {
     *match = NULL;
@@ -58,7 +58,7 @@ static int find_match(et_scene *scene, int most, const et_subspace *who, et_cont
 }
 
 /* In how many of the scenes the figure appears. */
-static int count_recurrences(const choice *c, et_scene **scenes, int count, et_figure *figure,
+static int count_recurrences(const choice *c, et_cast **scenes, int count, et_figure *figure,
                              int *recurrences)
 {
     *recurrences = 0;
@@ -73,7 +73,7 @@ static int count_recurrences(const choice *c, et_scene **scenes, int count, et_f
 
 static int choose_recurring(const choice *c, bool *chosen)
 {
-    et_scene *scenes[COMPARED_SCENES], *best_scene = NULL;
+    et_cast *scenes[COMPARED_SCENES], *best_scene = NULL;
     int count = 0;
     for (int i = 0; i < c->count && count < COMPARED_SCENES; i++)
         if (is_open(&c->scenes[i]))
@@ -102,7 +102,7 @@ static int choose_recurring(const choice *c, bool *chosen)
 
 static void choose_clearest(const choice *c)
 {
-    et_scene *best = NULL;
+    et_cast *best = NULL;
     for (int i = 0; i < c->count; i++)
         if (is_open(&c->scenes[i]) && lead(&c->scenes[i]) >= (best ? lead(best) : CLEAR_LEAD))
             best = &c->scenes[i];
@@ -135,7 +135,7 @@ static int choose_agreeing(const choice *c, const et_crops *known)
     et_subspace *who = NULL;
     int err = describe_person(c, known, &who);
     for (int i = 0; !err && who && i < c->count; i++) {
-        et_scene *scene = &c->scenes[i];
+        et_cast *scene = &c->scenes[i];
         if (!is_open(scene))
             continue;
         err = find_match(scene, ET_MAX_FACES, who, c->context, &scene->subject);
@@ -154,7 +154,7 @@ static int count_open(const choice *c)
     return open;
 }
 
-int et_scenes_choose(et_scene *scenes, int count, const et_crops *known, et_context *context)
+int et_casts_choose(et_cast *scenes, int count, const et_crops *known, et_context *context)
 {
     const choice c = {scenes, count, context};
     bool acquainted = known->count > 0;

@@ -11,7 +11,7 @@ enum { DESCRIBED_CROPS = 3 };
 static const double CENTRAL_RADIUS = 0.2;
 
 typedef struct reading {
-    et_scene *scene;
+    et_cast *scene;
     const et_input_facts *facts;
 } reading;
 
@@ -23,12 +23,12 @@ static void free_figure(et_figure *figure)
     *figure = (et_figure){0};
 }
 
-void et_scene_free(et_scene *scene)
+void et_cast_free(et_cast *scene)
 {
     for (int i = 0; i < scene->figures.count; i++)
         free_figure(&scene->figures.items[i]);
     free(scene->figures.items);
-    *scene = (et_scene){0};
+    *scene = (et_cast){0};
 }
 
 static et_point place_of(et_box box, const et_input_facts *facts)
@@ -113,13 +113,13 @@ static int from_left(const void *left, const void *right)
                                     : ET_COMPARE(a->time, b->time);
 }
 
-void et_scene_sort_from_left(et_scene *scene)
+void et_cast_sort_from_left(et_cast *scene)
 {
     if (scene->figures.count)
         qsort(scene->figures.items, (size_t)scene->figures.count, sizeof(et_figure), from_left);
 }
 
-static int join_tracks(et_scene *scene, et_context *context)
+static int join_tracks(et_cast *scene, et_context *context)
 {
     et_figure *figures = scene->figures.items;
     const int count = scene->figures.count;
@@ -138,8 +138,8 @@ static int join_tracks(et_scene *scene, et_context *context)
     return err;
 }
 
-int et_scene_read(et_scene *scene, et_context *context, const char *path, int threads,
-                  const et_stop *stop)
+int et_cast_read(et_cast *scene, et_context *context, const char *path, int threads,
+                 const et_stop *stop)
 {
     const et_reader_settings settings = {
         .input = path, .threads = threads, .stop = *stop, .log = *et_context_log(context)};

@@ -20,25 +20,25 @@ typedef struct et_figure {
     et_subspace *subspace; /* made when it is first needed */
 } et_figure;
 
-typedef struct et_scene {
+typedef struct et_cast {
     ET_ARRAY(et_figure) figures; /* the most prominent first */
     bool still;
     const et_figure *subject; /* NULL until it is chosen */
-} et_scene;
+} et_cast;
 
 /* Fills a zeroed scene. After ET_ERR_DAMAGED it holds what could be read. */
-int et_scene_read(et_scene *scene, et_context *context, const char *path, int threads,
-                  const et_stop *stop);
-void et_scene_free(et_scene *scene);
+int et_cast_read(et_cast *scene, et_context *context, const char *path, int threads,
+                 const et_stop *stop);
+void et_cast_free(et_cast *scene);
 
 /* Makes figure->subspace, if that has not been done. */
 int et_figure_describe(et_figure *figure, et_context *context);
 
 /* Puts the figures in the order in which users count them. */
-void et_scene_sort_from_left(et_scene *scene);
+void et_cast_sort_from_left(et_cast *scene);
 
 /* Sets the subject of each scene that has none yet, where that can be done safely. The scenes are
  * all of one person, who already has the `known` crops. */
-int et_scenes_choose(et_scene *scenes, int count, const et_crops *known, et_context *context);
+int et_casts_choose(et_cast *scenes, int count, const et_crops *known, et_context *context);
 
 #endif

@@ -24,7 +24,7 @@ typedef struct dossier {
     et_applicant *applicant;
     int threads_each;
     source *sources; /* one of each for each file */
-    et_scene *scenes;
+    et_cast *scenes;
 } dossier;
 
 /* The size, the CRC-32 and the face that was asked for. */
@@ -68,8 +68,8 @@ static int read_file(void *opaque, int index)
     pthread_mutex_unlock(&intake->lock);
 
     if (!err && !s->repeated)
-        s->status = et_scene_read(&d->scenes[index], intake->context, path, d->threads_each,
-                                  &request->stop);
+        s->status =
+            et_cast_read(&d->scenes[index], intake->context, path, d->threads_each, &request->stop);
     return err;
 }
 
@@ -77,7 +77,7 @@ static int note_file(void *opaque, int index, int status)
 {
     const dossier *d = opaque;
     source *s = &d->sources[index];
-    et_scene *scene = &d->scenes[index];
+    et_cast *scene = &d->scenes[index];
     if (status || s->status == ET_ERR_MEMORY || s->status == ET_ERR_STOPPED)
         return status ? status : s->status;
     if (s->status) {
@@ -85,20 +85,19 @@ static int note_file(void *opaque, int index, int status)
         s->digest = (et_digest){""};
     }
     if (s->status && s->status != ET_ERR_DAMAGED)
-        et_scene_free(scene);
+        et_cast_free(scene);
     const int face = d->intake->request->face;
     if (face && face <= scene->figures.count) {
-        et_scene_sort_from_left(scene);
+        et_cast_sort_from_left(scene);
         scene->subject = &scene->figures.items[face - 1];
     }
     return ET_OK;
 }
 
-static void explain_ambiguity(const et_log *log, const char *path, const char *name,
-                              et_scene *scene)
+static void explain_ambiguity(const et_log *log, const char *path, const char *name, et_cast *scene)
 {
     char list[LISTED_FIGURES * 64] = "";
-    et_scene_sort_from_left(scene);
+    et_cast_sort_from_left(scene);
     for (int i = 0; i < ET_MIN(scene->figures.count, LISTED_FIGURES); i++) {
         const et_figure *figure = &scene->figures.items[i];
         const long seconds = lround(figure->time);
@@ -119,7 +118,7 @@ static int collect(const dossier *d, int index)
     const et_log *log = et_context_log(d->intake->context);
     const char *path = d->files->items[index];
     const source *s = &d->sources[index];
-    et_scene *scene = &d->scenes[index];
+    et_cast *scene = &d->scenes[index];
     et_addition *addition = &d->applicant->addition;
     et_enrolled *outcome = &d->applicant->outcome;
     if (scene->subject) {
@@ -168,7 +167,7 @@ static int weigh(const dossier *d)
         err = et_gallery_known_crops(intake->gallery, d->applicant->addition.name, &known);
     pthread_mutex_unlock(&intake->lock);
     if (!err && !intake->request->face)
-        err = et_scenes_choose(d->scenes, d->files->count, &known, intake->context);
+        err = et_casts_choose(d->scenes, d->files->count, &known, intake->context);
     for (int i = 0; !err && i < d->files->count; i++)
         err = collect(d, i);
     if (!err)
@@ -199,7 +198,7 @@ int et_applicant_prepare(et_applicant *applicant, et_intake *intake,
     if (!err)
         err = weigh(&d);
     for (int i = 0; d.scenes && i < count; i++)
-        et_scene_free(&d.scenes[i]);
+        et_cast_free(&d.scenes[i]);
     free(d.scenes);
     free(d.sources);
     return err;

@@ -118,12 +118,12 @@ static int add_face(et_answers *answers, const et_scene *scene, const et_mark *m
 {
     et_subject *subject = mark->subject;
     note_frame(answers, &subject->appearance, scene);
-    et_face face = {.track = subject->appearance.track,
-                    .distance = NAN,
-                    .box = {mark->box.x / scene->aspect, mark->box.y, mark->box.w / scene->aspect,
-                            mark->box.h},
-                    .confidence = mark->confidence,
-                    .guessed = mark->guessed};
+    et_face face = {
+        .track = subject->appearance.track,
+        .distance = NAN,
+        .box = {mark->box.x / scene->aspect, mark->box.y, mark->box.w / scene->aspect, mark->box.h},
+        .confidence = mark->confidence,
+        .guessed = mark->guessed};
     int status = ET_OK;
     if (answers->settings.purpose == ET_FOR_ANSWERS) {
         status = label(answers, subject, scene);

@@ -158,7 +158,8 @@ static int review_due(et_namer *namer)
     for (int i = 0; i < namer->open.count && !status; i++) {
         et_subject **subject = &namer->open.items[i];
         const et_track *track = &(*subject)->track;
-        if (track->review_at > namer->now.clock || (namer->policy.live && described && !track->doubt))
+        if (track->review_at > namer->now.clock ||
+            (namer->policy.live && described && !track->doubt))
             continue;
         const int before = track->described;
         status = review(namer, subject);
@@ -197,7 +198,8 @@ int et_namer_receive(et_namer *namer, et_answer *answer)
     if (status)
         return status;
     et_scene scene;
-    if (!et_timeline_pop(&namer->timeline, namer->flushed || namer->policy.live ? 0 : DELAY, &scene))
+    if (!et_timeline_pop(&namer->timeline, namer->flushed || namer->policy.live ? 0 : DELAY,
+                         &scene))
         return namer->flushed ? ET_END : ET_AGAIN;
     status = et_answers_make(&namer->answers, &scene, answer);
     et_scene_free(&scene);

@@ -5,7 +5,7 @@
 
 #include <cblas.h>
 
-#define PATCH_FACES 1.1f /* a little hair and jaw help to hold on */
+#define PATCH_FACES 1.1f               /* a little hair and jaw help to hold on */
 #define FLAT (0.25f * ET_PATCH_VALUES) /* less energy than this is noise */
 enum { CENTRE = ET_SHIFTS / 2, KNOWN_ORDER = 4 };
 

@@ -9,7 +9,8 @@
 
 enum { ET_PATCH_VALUES = ET_PATCH_SIDE * ET_PATCH_SIDE };
 
-/* Of zero mean and unit length, so a dot product is a correlation. Zero where the picture is flat. */
+/* Of zero mean and unit length, so a dot product is a correlation. Zero where the picture is flat.
+ */
 typedef struct et_patch {
     float values[ET_PATCH_VALUES];
 } et_patch;

@@ -49,7 +49,8 @@ void et_roster_close(et_roster **roster)
     *roster = NULL;
 }
 
-static int rebuild_signature(et_roster *roster, const et_appearance *track, et_signature **signature)
+static int rebuild_signature(et_roster *roster, const et_appearance *track,
+                             et_signature **signature)
 {
     et_crop *crops = calloc((size_t)track->view_count + 1, sizeof *crops);
     if (!crops)

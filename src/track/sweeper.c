@@ -8,7 +8,8 @@
 #define FINEST_AREA_THOROUGH (4096.0f * 2176)
 #define LAYER_RATIO 2.6f /* at most, from one layer's scale to the next */
 #define TILE_SIDE 416.0f
-#define TILE_OVERLAP 32.0f /* a face that no tile holds whole is large enough for the next layer */
+#define TILE_OVERLAP 32.0f /* a face that no tile holds whole is large enough for the next layer   \
+                            */
 #define LAYER_LARGEST 72.0f
 
 #define COARSE_PERIOD 0.4 /* seconds */

@@ -8,7 +8,8 @@
 /* Why the face may not be the one that the frame before showed. */
 typedef enum et_doubt {
     ET_NO_DOUBT,
-    ET_DOUBT_LOOKS, /* it was lost or crossed, or looks different: the same unless shown not to be */
+    ET_DOUBT_LOOKS, /* it was lost or crossed, or looks different: the same unless shown not to be
+                     */
     ET_DOUBT_CUT,   /* the picture jumped: another unless shown to be the same */
 } et_doubt;
 
@@ -20,7 +21,7 @@ typedef struct et_mark {
     float change; /* since the detection before; 0 to 1 */
     bool guessed;
     et_doubt doubt;
-    et_glimpse *glimpse;    /* owned; most marks have none */
+    et_glimpse *glimpse;        /* owned; most marks have none */
     struct et_subject *subject; /* whose it is, once the namer has it */
 } et_mark;
 

@@ -7,11 +7,11 @@
 
 enum { MOST_WAITING = 8, LOOKS = 8 };
 
-#define POOR_QUALITY 0.15f   /* a crop below this cannot show that a face is someone else's */
-#define SAME_SURPRISE 1.5    /* a crop that is less like its track is someone else's */
+#define POOR_QUALITY 0.15f /* a crop below this cannot show that a face is someone else's */
+#define SAME_SURPRISE 1.5  /* a crop that is less like its track is someone else's */
 #define SAME_SURPRISE_CUT 3.5
-#define SURE_MARGIN 30       /* a name is sure when its chance is this far below what it needs */
-#define STRANGER_CHANCE 0.6  /* and out of the question above this */
+#define SURE_MARGIN 30      /* a name is sure when its chance is this far below what it needs */
+#define STRANGER_CHANCE 0.6 /* and out of the question above this */
 #define ENOUGH_EVIDENCE 0.75f
 #define BETTER_QUALITY 1.6f
 #define EAGER_CROPS 8 /* an unsettled track gets this many at once, then one a second */
@@ -27,8 +27,8 @@ enum { MOST_WAITING = 8, LOOKS = 8 };
 int et_track_init(et_track *track, int64_t trail, const et_policy *policy)
 {
     const et_features *features = et_describer_features(policy->parts->describer);
-    *track = (et_track){
-        .trail = trail, .match = {.distance = NAN, .chance = 1}, .review_at = INFINITY};
+    *track =
+        (et_track){.trail = trail, .match = {.distance = NAN, .chance = 1}, .review_at = INFINITY};
     const int status = et_window_open(&track->features, features->dimension,
                                       ET_TRACK_WINDOW * features->views_per_crop);
     return status ? status : et_window_open(&track->looks, ET_PATCH_VALUES, LOOKS);
@@ -150,8 +150,8 @@ static int is_wanted(const et_track *track, const et_policy *policy, const et_gl
     const int status = et_patch_novelty(&glimpse->patch, track->looks, &novelty);
     const double waited = clock - track->described_at;
     const double period = policy->thorough ? CHECK_PERIOD_THOROUGH : CHECK_PERIOD;
-    const bool unsettled = !is_settled(track, policy) &&
-                           (track->described < EAGER_CROPS || waited >= 1);
+    const bool unsettled =
+        !is_settled(track, policy) && (track->described < EAGER_CROPS || waited >= 1);
     const bool better =
         !track->match.accepted && quality(glimpse) >= BETTER_QUALITY * track->best_quality;
     const bool due =
@@ -183,7 +183,8 @@ static int belongs(const et_track *track, const et_policy *policy, const et_glim
     int status = et_subspace_fit(&subspace, glimpse->features, features->views_per_crop,
                                  features->dimension, &features->pca);
     if (!status)
-        status = et_signature_make(&seen, subspace, glimpse->view.crop.face_width, quality(glimpse));
+        status =
+            et_signature_make(&seen, subspace, glimpse->view.crop.face_width, quality(glimpse));
     if (!status)
         *same = et_surprise_between(features->engine, seen, track->recent) >=
                 (strict ? SAME_SURPRISE_CUT : SAME_SURPRISE);
