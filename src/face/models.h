@@ -8,4 +8,7 @@
  * how to get it. The caller frees the path. */
 int et_model_path(const char *folder, et_model which, char **path, const et_log *log);
 
+/* A folder or URL and a name below it, with one slash between. NULL when memory runs out. */
+char *et_models_join(const char *folder, const char *name);
+
 #endif
