@@ -9,9 +9,11 @@
 
 typedef struct et_atomic {
     int fd; /* can be read, written and sought, unless the path is a pipe or a device */
-    char *path;
+    const char *name; /* borrowed, for messages */
+    char *path;       /* with links followed */
     mode_t mode;
     bool overwrite;
+    bool linkable; /* the file system can give a nameless file a name */
     bool in_place; /* it has its name already */
     const et_log *log;
 } et_atomic;

@@ -24,6 +24,12 @@ typedef struct et_source {
     double first_time, last_time;
 } et_source;
 
+/* Whether a frame number and time that were read from a file are ones that we could have written. */
+static inline bool et_is_moment(int64_t frame, double time)
+{
+    return frame >= 0 && frame < INT64_C(1) << 48 && time > -1e10 && time < 1e10;
+}
+
 int et_results_create(et_results **results, const et_log *log);
 
 /* Opens saved results for reading. */

@@ -12,6 +12,7 @@ typedef struct et_member {
     bool named;
     double seconds; /* on screen in videos */
     int photos;
+    float resemblance; /* the highest of its tracks' labels */
     int best_role; /* the one with the best view */
 } et_member;
 
@@ -20,17 +21,17 @@ typedef struct et_role {
     int scene;
     int64_t track;
     int64_t first_frame, last_frame;
-    double start, end; /* the end of its last frame */
+    double start, last_time;
     float quality;     /* of its best view */
     et_member *member;
-    float distance, resemblance; /* as in et_label */
+    float distance; /* as in et_label */
 } et_role;
 
 /* A stretch of one source during which a person is on screen. Brief gaps are closed. */
 typedef struct et_range {
-    const et_member *member;
+    et_member *member;
     int64_t first_frame, last_frame;
-    double start, end;
+    double start, end; /* `end` is that of the last frame */
 } et_range;
 
 /* One source, with its share of the cast's roles and ranges. */

@@ -1,0 +1,286 @@
+#include "track/results_cast.h"
+
+#include <math.h>
+#include <search.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Someone who is out of sight for no longer than this has not left. */
+static const double BRIEF_GAP = 0.5;
+
+/* Crops that are read to make a signature anew. */
+enum { MOST_VIEWS = 16 };
+
+/* A scene that is being settled. */
+typedef struct audition {
+    et_cast *cast;
+    et_scene *scene;
+    et_results *results;
+    bool signed_alike; /* its signatures hold under the namer's recipe */
+    et_bytes signature;
+    ET_ARRAY(et_view) views;
+} audition;
+
+static int by_name(const void *a, const void *b)
+{
+    const et_member *x = a, *y = b;
+    return x->named != y->named ? y->named - x->named : strcmp(x->person, y->person);
+}
+
+static void free_member(void *item)
+{
+    et_member *member = item;
+    if (member)
+        free(member->person);
+    free(member);
+}
+
+/* Finds the person or adds them. NULL when memory runs out. */
+static et_member *member_for(et_cast *cast, const et_label *label, int role)
+{
+    const et_member key = {.person = (char *)label->person, .named = label->named};
+    et_member **found = tfind(&key, &cast->by_name, by_name);
+    if (found)
+        return *found;
+    et_member *member = malloc(sizeof *member);
+    if (!member)
+        return NULL;
+    *member = (et_member){.person = strdup(label->person),
+                          .index = cast->people.count,
+                          .named = label->named,
+                          .best_role = role};
+    if (!member->person || !ET_RESERVE(&cast->people, cast->people.count + 1) ||
+        !tsearch(member, &cast->by_name, by_name)) {
+        free_member(member);
+        return NULL;
+    }
+    return cast->people.items[cast->people.count++] = member;
+}
+
+static int add_role(void *opaque, const et_appearance *track, float quality)
+{
+    audition *a = opaque;
+    const et_role role = {
+        .scene = a->cast->scenes.count - 1,
+        .track = track->track,
+        .first_frame = track->first_frame,
+        .last_frame = track->last_frame,
+        .start = track->first_time,
+        .last_time = track->last_time,
+        .quality = quality,
+    };
+    if (!ET_APPEND(&a->cast->roles, role))
+        return ET_ERR_MEMORY;
+    a->scene->role_count++;
+    return ET_OK;
+}
+
+static int read_views(audition *a, int64_t track)
+{
+    int status = ET_RESERVE(&a->views, MOST_VIEWS) ? ET_OK : ET_ERR_MEMORY;
+    while (!status && a->views.count < MOST_VIEWS) {
+        et_crop *crop = &a->views.items[a->views.count].crop;
+        status = et_results_crop(a->results, a->scene->source.id, track, a->views.count, crop);
+        a->views.count += !status;
+    }
+    return status == ET_END ? ET_OK : status;
+}
+
+static int read_track(void *opaque, int index, et_appearance *appearance)
+{
+    audition *a = opaque;
+    const et_role *role = &a->cast->roles.items[a->scene->first_role + index];
+    int status = ET_OK;
+    a->signature.count = a->views.count = 0;
+    if (a->signed_alike)
+        status = et_results_signature(a->results, a->scene->source.id, role->track, &a->signature);
+    if (!status && !a->signature.count)
+        status = read_views(a, role->track);
+    *appearance = (et_appearance){
+        .track = role->track,
+        .first_frame = role->first_frame,
+        .last_frame = role->last_frame,
+        .first_time = role->start,
+        .last_time = role->last_time,
+        .views = a->views.items,
+        .view_count = a->views.count,
+        .signature = a->signature.count ? a->signature.items : NULL,
+        .signature_size = (size_t)a->signature.count,
+    };
+    return status;
+}
+
+static int label_track(void *opaque, int index, const et_label *label)
+{
+    audition *a = opaque;
+    et_role *roles = a->cast->roles.items;
+    const int at = a->scene->first_role + index;
+    et_member *member = roles[at].member = member_for(a->cast, label, at);
+    if (!member)
+        return ET_ERR_MEMORY;
+    roles[at].distance = label->distance;
+    member->resemblance = fmaxf(member->resemblance, label->resemblance);
+    if (roles[at].quality > roles[member->best_role].quality)
+        member->best_role = at;
+    return ET_OK;
+}
+
+static int by_start(const void *a, const void *b)
+{
+    const et_range *x = a, *y = b;
+    return x->first_frame != y->first_frame ? ET_COMPARE(x->first_frame, y->first_frame)
+                                            : by_name(x->member, y->member);
+}
+
+static int by_person(const void *a, const void *b)
+{
+    const et_range *x = a, *y = b;
+    return x->member != y->member ? ET_COMPARE(x->member->index, y->member->index) : by_start(a, b);
+}
+
+/* Joins the ranges of each person that nearly touch. Returns how many remain. */
+static int join_ranges(et_range *ranges, int count)
+{
+    qsort(ranges, (size_t)count, sizeof *ranges, by_person);
+    et_range *last = ranges;
+    for (const et_range *next = ranges + 1; next < ranges + count; next++) {
+        if (next->member != last->member || next->start > last->end + BRIEF_GAP) {
+            *++last = *next;
+        } else {
+            last->last_frame = ET_MAX(last->last_frame, next->last_frame);
+            last->end = fmax(last->end, next->end);
+        }
+    }
+    count = (int)(last - ranges) + 1;
+    qsort(ranges, (size_t)count, sizeof *ranges, by_start);
+    return count;
+}
+
+static int add_ranges(et_cast *cast, et_scene *scene)
+{
+    if (!ET_RESERVE(&cast->ranges, cast->ranges.count + scene->role_count))
+        return ET_ERR_MEMORY;
+    et_range *ranges = cast->ranges.items + scene->first_range;
+    for (int i = 0; i < scene->role_count; i++) {
+        const et_role *role = &cast->roles.items[scene->first_role + i];
+        ranges[i] = (et_range){role->member, role->first_frame, role->last_frame, role->start,
+                               role->last_time + et_source_tick(&scene->source)};
+    }
+    scene->range_count = join_ranges(ranges, scene->role_count);
+    cast->ranges.count += scene->range_count;
+    for (int i = 0; i < scene->range_count; i++) {
+        if (scene->source.facts.still)
+            ranges[i].member->photos++;
+        else
+            ranges[i].member->seconds += ranges[i].end - ranges[i].start;
+    }
+    return ET_OK;
+}
+
+static int add_scene(et_cast *cast, const et_source *source, const char *kept)
+{
+    const et_scene blank = {*source, .first_role = cast->roles.count,
+                            .first_range = cast->ranges.count};
+    if (!ET_APPEND(&cast->scenes, blank))
+        return ET_ERR_MEMORY;
+    et_scene *scene = &cast->scenes.items[cast->scenes.count - 1];
+    et_source *copy = &scene->source;
+    copy->name = strdup(source->name);
+    copy->path = strdup(source->path);
+    copy->recipe = strdup(source->recipe);
+    scene->kept = kept ? strdup(kept) : NULL;
+    return copy->name && copy->path && copy->recipe && (scene->kept || !kept) ? ET_OK
+                                                                              : ET_ERR_MEMORY;
+}
+
+int et_cast_add(et_cast *cast, const et_source *source, const char *kept, const et_namer *namer)
+{
+    int status = add_scene(cast, source, kept);
+    if (status)
+        return status;
+    audition a = {cast, &cast->scenes.items[cast->scenes.count - 1],
+                  .signed_alike = !strcmp(source->recipe, namer->recipe)};
+    status = et_cast_results(cast, kept, &a.results);
+    if (!status)
+        status = et_results_tracks(a.results, source->id, add_role, &a);
+    if (status || !a.scene->role_count)
+        return status;
+    const et_track_list tracks = {&a, a.scene->role_count, read_track, label_track};
+    status = namer->settle(namer->opaque, &tracks);
+    free(a.signature.items);
+    free(a.views.items);
+    return status ? status : add_ranges(cast, a.scene);
+}
+
+static int by_rank(const void *a, const void *b)
+{
+    const et_member *x = *(et_member *const *)a, *y = *(et_member *const *)b;
+    if (x->named != y->named)
+        return y->named - x->named;
+    if (x->seconds != y->seconds)
+        return ET_COMPARE(y->seconds, x->seconds);
+    return x->photos != y->photos ? y->photos - x->photos : strverscmp(x->person, y->person);
+}
+
+void et_cast_rank(et_cast *cast)
+{
+    if (cast->people.count)
+        qsort(cast->people.items, (size_t)cast->people.count, sizeof(et_member *), by_rank);
+    for (int i = 0; i < cast->people.count; i++)
+        cast->people.items[i]->index = i;
+}
+
+int et_cast_results(et_cast *cast, const char *kept, et_results **results)
+{
+    int status = ET_OK;
+    if (kept && (!cast->opened || strcmp(kept, cast->opened_path) != 0)) {
+        et_results_close(&cast->opened);
+        free(cast->opened_path);
+        cast->opened_path = strdup(kept);
+        status = cast->opened_path ? et_results_open(&cast->opened, cast->opened_path, cast->log)
+                                   : ET_ERR_MEMORY;
+    }
+    *results = kept ? cast->opened : cast->own;
+    return status;
+}
+
+static int by_track(const void *track, const void *role)
+{
+    return ET_COMPARE(*(const int64_t *)track, ((const et_role *)role)->track);
+}
+
+const et_role *et_cast_role(const et_cast *cast, const et_scene *scene, int64_t track)
+{
+    if (!scene->role_count)
+        return NULL;
+    return bsearch(&track, cast->roles.items + scene->first_role, (size_t)scene->role_count,
+                   sizeof(et_role), by_track);
+}
+
+int et_cast_portrait(et_cast *cast, const et_role *role, int rank, et_bytes *jpeg)
+{
+    const et_scene *scene = &cast->scenes.items[role->scene];
+    et_results *results;
+    const int status = et_cast_results(cast, scene->kept, &results);
+    return status ? status
+                  : et_results_portrait(results, scene->source.id, role->track, rank, jpeg);
+}
+
+void et_cast_free(et_cast *cast)
+{
+    for (int i = 0; i < cast->scenes.count; i++) {
+        const et_scene *scene = &cast->scenes.items[i];
+        free((char *)scene->source.name);
+        free((char *)scene->source.path);
+        free((char *)scene->source.recipe);
+        free(scene->kept);
+    }
+    tdestroy(cast->by_name, free_member);
+    free(cast->scenes.items);
+    free(cast->roles.items);
+    free(cast->ranges.items);
+    free(cast->people.items);
+    et_results_close(&cast->opened);
+    free(cast->opened_path);
+    *cast = (et_cast){0};
+}
