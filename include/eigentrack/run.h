@@ -11,9 +11,9 @@ typedef struct et_strings {
 } et_strings;
 
 typedef struct et_progress {
-    const char *task; /* "analysing", or the path of the video that is being written */
-    double share;     /* of the task that is done, 0 to 1; NaN when its length is unknown */
-    int64_t frames;   /* so far in the task */
+    const char *output; /* the video that is being written; NULL during the analysis */
+    double share;     /* of that task, 0 to 1; NaN when its length is unknown */
+    int64_t frames;   /* that it has done */
 } et_progress;
 
 typedef struct et_presence {
@@ -28,7 +28,6 @@ typedef struct et_summary {
     int people_count;
     int sources;
     int64_t frames;
-    int doubts; /* moments of a redaction that deserve a look */
 } et_summary;
 
 /* Zeroed is the default of every field. */

@@ -19,6 +19,7 @@ typedef struct et_source {
     const char *recipe; /* of its tracks' signatures */
     et_input_facts facts;
     double start, end; /* the part that was asked for */
+    bool whole;        /* and was read to its end */
     int64_t frames;    /* that were analysed */
     int64_t last_frame;
     double first_time, last_time;

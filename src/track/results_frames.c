@@ -47,6 +47,8 @@ int et_recorder_add(et_recorder *recorder, const et_answer *answer)
         source->first_time = answer->time;
     source->last_frame = answer->frame;
     source->last_time = answer->time;
+    if (recorder->count_only)
+        return ET_OK;
 
     const struct packed_frame frame = {answer->frame, answer->time, (uint32_t)answer->face_count};
     bool fits = put(&recorder->chunk, &frame, sizeof frame);

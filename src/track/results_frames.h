@@ -10,10 +10,11 @@
 
 #include "track/results_cast.h"
 
-/* Starts zeroed but for `results` and `source`, whose count of frames and times it keeps. */
+/* Starts zeroed but for the first three fields. It keeps the source's counts and times. */
 typedef struct et_recorder {
     et_results *results;
     et_source *source;
+    bool count_only; /* nobody will play the frames back */
     et_bytes chunk;
     int chunks;
 } et_recorder;

@@ -1,0 +1,162 @@
+#include "pipeline/run.h"
+
+#include "base/log.h"
+#include "pipeline/context.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+void et_running_note(et_running *run, int status)
+{
+    if (!run->failure && status != ET_END)
+        run->failure = status;
+}
+
+static int check_job(const et_running *run)
+{
+    const et_job *job = run->job;
+    if (job->inputs.count < 1)
+        return et_fail(run->log, ET_ERR_ARGUMENT, "there is no input");
+    if (!(job->start >= 0) || !(job->end == 0 || job->end > job->start))
+        return et_fail(run->log, ET_ERR_ARGUMENT, "the end must come after the start");
+    int pipes = 0;
+    for (int i = 0; i < job->inputs.count; i++)
+        pipes += !strcmp(job->inputs.items[i], "-");
+    if (pipes > 1)
+        return et_fail(run->log, ET_ERR_ARGUMENT, "standard input can be read only once");
+    return ET_OK;
+}
+
+static int check_sources(const et_running *run, int count)
+{
+    for (int i = 0; count > 1 && i < run->outputs.count; i++)
+        if (run->outputs.sinks[i].format->traits & ET_ONE_SOURCE)
+            return et_fail(run->log, ET_ERR_ARGUMENT, "%s: this format holds one input, not %d",
+                           run->outputs.sinks[i].path, count);
+    return ET_OK;
+}
+
+static int spare_inputs(const et_running *run)
+{
+    int status = et_outputs_spare(&run->outputs, et_context_gallery(run->context), "the gallery");
+    if (!status)
+        status = et_outputs_spare(&run->outputs, run->job->corrections, "an input");
+    for (int i = 0; !status && i < run->inputs.count; i++)
+        status = et_outputs_spare(&run->outputs, run->inputs.items[i], "an input");
+    return status;
+}
+
+static int settle_by_roster(void *roster, const et_track_list *tracks)
+{
+    return et_roster_settle(roster, tracks);
+}
+
+int et_running_begin(et_running *run)
+{
+    run->log = run->cast.log = et_context_log(run->context);
+    int status = check_job(run);
+    if (!status)
+        status = et_outputs_choose(&run->outputs, run->job, run->redaction, run->log);
+    for (int i = 0; !status && i < run->job->inputs.count; i++)
+        et_running_note(run, et_paths_add(&run->inputs, run->job->inputs.items[i], run->log));
+    if (!status)
+        status = check_sources(run, run->inputs.count);
+    if (!status)
+        status = spare_inputs(run);
+    if (!status)
+        status = et_outputs_open(&run->outputs, false);
+    if (!status)
+        status = et_context_open_roster(run->context, &run->roster);
+    run->namer = (et_namer){settle_by_roster, run->roster,
+                            et_describer_recipe(et_context_describer(run->context))};
+    for (int i = 0; !status && i < run->outputs.count; i++) {
+        et_sink *sink = &run->outputs.sinks[i];
+        if (et_sink_is_stdout(sink) && sink->format->frame)
+            run->streamed = sink;
+    }
+    return status;
+}
+
+int et_running_streamed(const et_running *run, int status)
+{
+    if (status != ET_END)
+        return status;
+    return run->outputs.count > 1 || run->job->faces_folder ? ET_OK : ET_ERR_STOPPED;
+}
+
+int et_running_add(et_running *run, const et_source *source, const char *kept, bool streamed)
+{
+    et_cast *cast = &run->cast;
+    int status = check_sources(run, cast->scenes.count + 1);
+    if (!status)
+        status = et_cast_add(cast, source, kept, &run->namer);
+    if (status || streamed || !run->streamed)
+        return status;
+    status = et_sink_scene(run->streamed, cast, &cast->scenes.items[cast->scenes.count - 1]);
+    return et_running_streamed(run, status);
+}
+
+/* Those that take long come last, so that a stop costs the least. */
+static void write_outputs(et_running *run, unsigned pixels)
+{
+    for (int i = 0; i < run->outputs.count; i++) {
+        et_sink *sink = &run->outputs.sinks[i];
+        if ((sink->format->traits & ET_PIXELS) != pixels)
+            continue;
+        sink->threads = et_context_threads(run->context);
+        sink->spool = run->spool;
+        if (sink != run->streamed)
+            et_sink_write(sink, &run->cast);
+        et_running_note(run, et_sink_finish(sink));
+    }
+}
+
+static int summarise(et_running *run)
+{
+    const et_cast *cast = &run->cast;
+    et_presence *people = calloc((size_t)cast->people.count + 1, sizeof *people);
+    if (!people)
+        return ET_ERR_MEMORY;
+    et_summary summary = {people, cast->people.count, .sources = cast->scenes.count};
+    for (int i = 0; i < cast->people.count; i++) {
+        const et_member *member = cast->people.items[i];
+        people[i] = (et_presence){member->person, member->named, member->seconds, member->photos};
+    }
+    for (int i = 0; i < cast->scenes.count; i++)
+        summary.frames += cast->scenes.items[i].source.frames;
+    run->job->on_summary(run->job->opaque, &summary);
+    free(people);
+    return ET_OK;
+}
+
+static void conclude(et_running *run)
+{
+    et_cast_rank(&run->cast);
+    write_outputs(run, 0);
+    write_outputs(run, ET_PIXELS);
+    if (run->job->on_summary)
+        et_running_note(run, summarise(run));
+}
+
+int et_running_end(et_running *run, int status)
+{
+    if ((!status || status == ET_ERR_STOPPED) && run->cast.scenes.count)
+        conclude(run);
+    et_outputs_close(&run->outputs);
+    et_results_close(&run->cast.own);
+    et_cast_free(&run->cast);
+    et_roster_close(&run->roster);
+    et_paths_free(&run->inputs);
+    if (run->spool > 0)
+        close(run->spool);
+    return status ? status : run->failure;
+}
+
+int et_run(et_context *context, const et_job *job)
+{
+    et_running run = {.context = context, .job = job};
+    const int status = et_running_begin(&run);
+    return et_running_end(&run, status ? status : et_running_analyse(&run));
+}
