@@ -63,7 +63,7 @@ $(BUILD)/tools/%.o: LOCAL_FLAGS += -Itools
 $(BUILD)/%_avx2.o: LOCAL_FLAGS += $(AVX2)
 
 # Files that the assembler embeds, which the compiler does not list.
-$(BUILD)/src/output/report.o: $(wildcard src/output/*.css src/output/*.js)
+$(BUILD)/src/output/report.o: $(wildcard src/output/report.[hj]* src/output/report.css)
 
 $(BUILD)/%.o: %.c
 	@mkdir -p $(@D)

@@ -12,8 +12,8 @@ typedef struct et_strings {
 
 typedef struct et_progress {
     const char *output; /* the video that is being written; NULL during the analysis */
-    double share;     /* of that task, 0 to 1; NaN when its length is unknown */
-    int64_t frames;   /* that it has done */
+    double share;       /* of that task, 0 to 1; NaN when its length is unknown */
+    int64_t frames;     /* that it has done */
 } et_progress;
 
 typedef struct et_presence {

@@ -8,7 +8,7 @@
 #include <sys/types.h>
 
 typedef struct et_atomic {
-    int fd; /* can be read, written and sought, unless the path is a pipe or a device */
+    int fd;           /* can be read, written and sought, unless the path is a pipe or a device */
     const char *name; /* borrowed, for messages */
     char *path;       /* with links followed */
     mode_t mode;

@@ -17,12 +17,9 @@ static void put_frame(et_sink *sink, const char *source, const et_answer *answer
     FILE *out = sink->stream;
     for (int i = 0; i < answer->face_count; i++) {
         const et_face *face = &answer->faces[i];
-        et_put_csv(out, source);
-        fprintf(out, ",%" PRId64 ",%.3f,%" PRId64 ",", answer->frame, answer->time, face->track);
-        et_put_csv(out, face->person);
-        fputc(',', out);
-        et_put_csv(out, face->name ? face->name : "");
-        fputc(',', out);
+        et_put_cells(out, &source, 1);
+        fprintf(out, "%" PRId64 ",%.3f,%" PRId64 ",", answer->frame, answer->time, face->track);
+        et_put_cells(out, (const char *[]){face->person, face->name}, 2);
         if (isfinite(face->distance))
             fprintf(out, "%.4f", face->distance);
         fprintf(out, ",%.1f,%.1f,%.1f,%.1f,%.2f", face->box.x, face->box.y, face->box.w,

@@ -4,6 +4,14 @@
 
 #include "output/sink.h"
 
-extern const et_format et_format_jsonl, et_format_csv, et_format_results;
+extern const et_format et_format_ass, et_format_csv, et_format_cvat, et_format_doubts,
+    et_format_html, et_format_json, et_format_jsonl, et_format_mot, et_format_otio,
+    et_format_ranges, et_format_results, et_format_video, et_format_vtt;
+
+/* What et_format_json writes. The report holds it too. */
+void et_put_cast_json(FILE *out, const et_cast *cast);
+
+/* Logs the first few of the moments that et_format_doubts lists. */
+int et_tell_doubts(et_cast *cast);
 
 #endif

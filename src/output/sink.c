@@ -3,6 +3,7 @@
 #include "base/log.h"
 #include "output/formats.h"
 #include "track/results_frames.h"
+#include "video/writer.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -12,7 +13,7 @@
 
 /* Where one ending ends another, the longer comes first. */
 static const et_format *const formats[] = {
-    &et_format_jsonl, &et_format_csv, &et_format_results,
+&et_format_jsonl, &et_format_ranges, &et_format_doubts, &et_format_csv, &et_format_json, &et_format_html, &et_format_ass, &et_format_vtt, &et_format_mot, &et_format_cvat, &et_format_otio, &et_format_results,
 };
 
 /* A reader of a pipe waits no longer than this for lines that are ready, in seconds. */
@@ -34,7 +35,8 @@ static bool choose_container(et_sink *sink, const char *name, size_t length)
     if (length >= sizeof sink->container)
         return false;
     (void)snprintf(sink->container, sizeof sink->container, "%.*s", (int)length, name);
-    return false;
+    sink->format = &et_format_video;
+    return et_writer_medium(sink->container) != ET_MEDIUM_NONE;
 }
 
 static bool choose_by_name(et_sink *sink, const char *name, size_t length)

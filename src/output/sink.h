@@ -34,11 +34,11 @@ struct et_sink {
     const et_job *job;
     const et_redaction *redaction; /* NULL unless the job is one */
     const et_log *log;
-    int threads;       /* for encoding video */
-    int spool; /* if above 0, the copy of an input that was a pipe */
+    int threads; /* for encoding video */
+    int spool;   /* if above 0, the copy of an input that was a pipe */
     /* Set by et_sink_choose. */
     const et_format *format;
-    const char *path;      /* "-" for standard output */
+    const char *path;   /* "-" for standard output */
     char container[16]; /* of a video or photo: an extension without its dot */
     /* The rest is the sink's own. */
     locale_t c_locale; /* in which formats write, so that a point is a point */
@@ -46,7 +46,7 @@ struct et_sink {
     FILE *stream;
     double flushed; /* when the stream last was */
     bool live;
-    int status;     /* its first failure, after which it takes nothing more */
+    int status; /* its first failure, after which it takes nothing more */
 };
 
 /* Picks the format and path for one of the job's outputs. The sink is zeroed but for its first

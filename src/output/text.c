@@ -2,6 +2,7 @@
 
 #include "base/util.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <string.h>
 #include <utf8proc.h>
@@ -61,6 +62,12 @@ void et_put_ass(FILE *out, const char *text)
     put_escaped(out, text, table);
 }
 
+void et_put_url(FILE *out, const char *path)
+{
+    for (const unsigned char *c = (const unsigned char *)path; *c; c++)
+        fprintf(out, *c < 128 && (isalnum(*c) || strchr("/-._~", *c)) ? "%c" : "%%%02X", *c);
+}
+
 /* Apostrophes before a formula are guarded too, so that a reader can always take one off. */
 bool et_csv_needs_guard(const char *text)
 {
@@ -68,7 +75,7 @@ bool et_csv_needs_guard(const char *text)
     return *start && strchr("=+-@\t\r", *start) && strcmp(text, "-") != 0;
 }
 
-void et_put_csv(FILE *out, const char *text)
+static void put_cell(FILE *out, const char *text)
 {
     const bool quoted = strpbrk(text, "\",;\t\r\n"); /* spreadsheets may split at any of these */
     if (quoted)
@@ -80,6 +87,14 @@ void et_put_csv(FILE *out, const char *text)
     fputs(text, out);
     if (quoted)
         fputc('"', out);
+}
+
+void et_put_cells(FILE *out, const char *const *cells, int count)
+{
+    for (int i = 0; i < count; i++) {
+        put_cell(out, cells[i] ? cells[i] : "");
+        fputc(',', out);
+    }
 }
 
 void et_put_clock(FILE *out, double seconds, int hour_digits, int decimals)

@@ -19,8 +19,8 @@ enum { FRAMES_PER_REPORT = 16 };
 typedef struct batch {
     et_running *run;
     struct input *inputs;
-    bool direct;        /* the answers go straight to the streamed sink */
-    atomic_int abandon; /* the failure that ends the job, if any */
+    bool direct;          /* the answers go straight to the streamed sink */
+    atomic_int abandon;   /* the failure that ends the job, if any */
     pthread_mutex_t lock; /* protects the two sums, and calls to on_progress */
     double inputs_done;
     int64_t frames_done;
@@ -52,10 +52,11 @@ static int vital(batch *b, int status)
 static double share_done(const et_source *source)
 {
     const double duration = source->facts.duration;
-    const double end = source->end > 0 && (duration <= 0 || source->end < duration) ? source->end
-                                                                                   : duration;
-    return end > source->start ? fmin((source->last_time - source->start) / (end - source->start), 1)
-                               : NAN;
+    const double end =
+        source->end > 0 && (duration <= 0 || source->end < duration) ? source->end : duration;
+    return end > source->start
+               ? fmin((source->last_time - source->start) / (end - source->start), 1)
+               : NAN;
 }
 
 static void report(input *in, double share)

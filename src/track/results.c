@@ -93,14 +93,13 @@ void et_results_close(et_results **results)
 int et_results_add_source(et_results *results, const et_source *s)
 {
     const et_input_facts *facts = &s->facts;
-    return run(results,
-               "INSERT INTO source VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-               ET_VALUES(et_integer(s->id), et_text(s->name), et_text(s->path), et_text(s->recipe),
-                         et_integer(facts->width), et_integer(facts->height),
-                         et_real(facts->aspect), et_real(facts->rate), et_real(facts->duration),
-                         et_integer(facts->still), et_real(s->start), et_real(s->end),
-                         et_integer(s->whole), et_integer(s->frames), et_integer(s->last_frame),
-                         et_real(s->first_time), et_real(s->last_time)));
+    return run(
+        results, "INSERT INTO source VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        ET_VALUES(et_integer(s->id), et_text(s->name), et_text(s->path), et_text(s->recipe),
+                  et_integer(facts->width), et_integer(facts->height), et_real(facts->aspect),
+                  et_real(facts->rate), et_real(facts->duration), et_integer(facts->still),
+                  et_real(s->start), et_real(s->end), et_integer(s->whole), et_integer(s->frames),
+                  et_integer(s->last_frame), et_real(s->first_time), et_real(s->last_time)));
 }
 
 int et_results_add_chunk(et_results *results, int64_t source, int index, const et_bytes *chunk)
@@ -314,8 +313,8 @@ int et_results_copy(et_results *results, et_results *from, const et_source *sour
     };
     et_source copy = *source;
     pthread_mutex_lock(&results->lock);
-    int status =
-        et_database_integer(results->db, "SELECT ifnull(max(id), 0) + 1 FROM source", NULL, &copy.id);
+    int status = et_database_integer(results->db, "SELECT ifnull(max(id), 0) + 1 FROM source", NULL,
+                                     &copy.id);
     for (int i = 0; !status && i < ET_COUNT(steps); i++)
         status = each(from, steps[i][0], ET_VALUES(et_integer(source->id)), copy_row,
                       &(copier){results->db, steps[i][1], copy.id});

@@ -13,9 +13,9 @@
 typedef struct et_results et_results;
 
 typedef struct et_source {
-    int64_t id;       /* within its results */
-    const char *name; /* as it was typed */
-    const char *path; /* absolute; empty for a pipe */
+    int64_t id;         /* within its results */
+    const char *name;   /* as it was typed */
+    const char *path;   /* absolute; empty for a pipe */
     const char *recipe; /* of its tracks' signatures */
     et_input_facts facts;
     double start, end; /* the part that was asked for */
@@ -25,7 +25,8 @@ typedef struct et_source {
     double first_time, last_time;
 } et_source;
 
-/* Whether a frame number and time that were read from a file are ones that we could have written. */
+/* Whether a frame number and time that were read from a file are ones that we could have written.
+ */
 static inline bool et_is_moment(int64_t frame, double time)
 {
     return frame >= 0 && frame < INT64_C(1) << 48 && time > -1e10 && time < 1e10;

@@ -13,7 +13,7 @@ typedef struct et_member {
     double seconds; /* on screen in videos */
     int photos;
     float resemblance; /* the highest of its tracks' labels */
-    int best_role; /* the one with the best view */
+    int best_role;     /* the one with the best view */
 } et_member;
 
 /* One track, and who it is. */
@@ -22,7 +22,7 @@ typedef struct et_role {
     int64_t track;
     int64_t first_frame, last_frame;
     double start, last_time;
-    float quality;     /* of its best view */
+    float quality; /* of its best view */
     et_member *member;
     float distance; /* as in et_label */
 } et_role;
@@ -37,7 +37,7 @@ typedef struct et_range {
 /* One source, with its share of the cast's roles and ranges. */
 typedef struct et_scene {
     et_source source;
-    char *kept; /* the saved results that hold it, or NULL for the cast's own */
+    char *kept;                   /* the saved results that hold it, or NULL for the cast's own */
     int first_role, role_count;   /* by track */
     int first_range, range_count; /* by start */
 } et_scene;
@@ -79,10 +79,27 @@ const et_role *et_cast_role(const et_cast *cast, const et_scene *scene, int64_t 
 /* As et_results_portrait. */
 int et_cast_portrait(et_cast *cast, const et_role *role, int rank, et_bytes *jpeg);
 
+static inline const char *et_member_name(const et_member *member)
+{
+    return member->named ? member->person : NULL;
+}
+
+/* Whether a stranger is so like someone enrolled that it might be them. */
+static inline bool et_is_near_miss(const et_member *member)
+{
+    return !member->named && member->resemblance >= 0.25f;
+}
+
 /* How long one frame of the source lasts. */
 static inline double et_source_tick(const et_source *source)
 {
     return 1 / (source->facts.rate > 0 ? source->facts.rate : 25);
+}
+
+/* The time at which its last frame ends. */
+static inline double et_source_finish(const et_source *source)
+{
+    return source->last_time + et_source_tick(source);
 }
 
 #endif

@@ -113,7 +113,7 @@ static int take_face(et_replay *replay)
     const et_face face = {
         .track = packed.track,
         .person = role->member->person,
-        .name = role->member->named ? role->member->person : NULL,
+        .name = et_member_name(role->member),
         .distance = role->distance,
         .box = packed.box,
         .confidence = packed.confidence,

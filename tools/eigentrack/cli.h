@@ -29,6 +29,9 @@ int run_people(cli_state *cli);
 int run_rename(cli_state *cli);
 int run_merge(cli_state *cli);
 int run_forget(cli_state *cli);
+int run_track(cli_state *cli);
+int run_redact(cli_state *cli);
+int run_export(cli_state *cli);
 
 /* Rows for a table of options. Each stores into `cli`. */
 cli_option gallery_option(cli_state *cli, bool required);

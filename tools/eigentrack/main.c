@@ -20,6 +20,9 @@ static const command commands[] = {
     {"rename", run_rename, "give a person another name"},
     {"merge", run_merge, "join entries that are one person"},
     {"forget", run_forget, "remove people without a trace"},
+    {"track", run_track, "find, follow and name the faces in videos and photos"},
+    {"redact", run_redact, "hide faces in a video or a photo"},
+    {"export", run_export, "name the faces in kept results, and write them in any format"},
     {0},
 };
 

@@ -1,0 +1,131 @@
+#include "output/curtain.h"
+
+#include "base/box.h"
+#include "output/cover.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* In seconds. A cover comes this long before its face and stays this long after, so that it
+ * never shows for an instant, nor lifts for one. */
+static const double LINGER = 0.25;
+
+/* It spans the places of its face this near in time, which steadies it and allows for blur. */
+static const double STEADY = 0.06;
+
+/* An unnamed face whose best view is poorer than this could be anybody's. */
+static const float ILLEGIBLE = 0.25f;
+
+static bool is_listed(et_strings names, const char *person)
+{
+    for (int i = 0; i < names.count; i++)
+        if (!strcmp(names.items[i], person))
+            return true;
+    return false;
+}
+
+static bool might_be_anybody(const et_cast *cast, const et_member *member)
+{
+    return et_is_near_miss(member) || (!member->named && cast->roles.items[member->best_role].quality < ILLEGIBLE);
+}
+
+static bool must_hide(const et_curtain *c, const et_face *face)
+{
+    const et_redaction *redaction = c->redaction;
+    if (!redaction->only.count)
+        return face->guessed || !is_listed(redaction->keep, face->person);
+    const et_role *role = et_cast_role(c->replay.cast, c->replay.scene, face->track);
+    return is_listed(redaction->only, face->person) ||
+           might_be_anybody(c->replay.cast, role->member);
+}
+
+static int read_until(et_curtain *c, double time)
+{
+    while (!c->ended && (!c->frames_read || c->last_time <= time)) {
+        et_answer answer;
+        const int status = et_replay_next(&c->replay, &answer);
+        c->ended = status == ET_END;
+        if (status)
+            return c->ended ? ET_OK : status;
+        c->frames_read++;
+        c->last_frame = answer.frame;
+        c->last_time = answer.time;
+        for (const et_face *face = answer.faces; face < answer.faces + answer.face_count; face++)
+            if (must_hide(c, face) &&
+                !ET_APPEND(&c->near, (et_sighting){face->track, answer.time, face->box}))
+                return ET_ERR_MEMORY;
+    }
+    return ET_OK;
+}
+
+static void forget_before(et_curtain *c, double time)
+{
+    int kept = 0;
+    for (int i = 0; i < c->near.count; i++)
+        if (c->near.items[i].time >= time)
+            c->near.items[kept++] = c->near.items[i];
+    c->near.count = kept;
+}
+
+static int by_track_and_time(const void *a, const void *b)
+{
+    const et_sighting *x = a, *y = b;
+    return x->track != y->track ? ET_COMPARE(x->track, y->track) : ET_COMPARE(x->time, y->time);
+}
+
+/* Where the face would be at `time`, had it moved on as it did from `from` to `to`. */
+static et_box carried_on(const et_sighting *from, const et_sighting *to, double time)
+{
+    const double span = to->time - from->time;
+    if (fabs(span) < STEADY)
+        return to->box;
+    const et_box moved = et_box_between(from->box, to->box, (float)((time - from->time) / span));
+    return et_box_around(et_box_centre(moved), to->box.w, to->box.h);
+}
+
+/* The sightings from `first` to `last` are those of one track. */
+static void cover_track(const et_curtain *c, et_canvas *canvas, const et_sighting *first,
+                        const et_sighting *last)
+{
+    const double now = canvas->time;
+    const et_sighting *nearest = first;
+    for (const et_sighting *s = first; s <= last; s++)
+        if (fabs(s->time - now) < fabs(nearest->time - now))
+            nearest = s;
+    if (fabs(nearest->time - now) > LINGER)
+        return;
+    et_box box = now < first->time  ? carried_on(last, first, now)
+                 : now > last->time ? carried_on(first, last, now)
+                                    : nearest->box;
+    for (const et_sighting *s = first; s <= last; s++)
+        if (fabs(s->time - nearest->time) <= STEADY)
+            box = et_box_hull(box, s->box);
+    et_cover_face(canvas, box, c->redaction->cover);
+}
+
+int et_curtain_draw(et_curtain *c, et_canvas *canvas)
+{
+    const int status = read_until(c, canvas->time + 2 * LINGER);
+    if (status)
+        return status;
+    if (!c->frames_read || canvas->number > c->last_frame)
+        et_cover_face(canvas, (et_box){0, 0, (float)canvas->width, (float)canvas->height},
+                      ET_COVER_BOX);
+    forget_before(c, canvas->time - 2 * LINGER);
+    const et_sighting *near = c->near.items;
+    if (c->near.count)
+        qsort(c->near.items, (size_t)c->near.count, sizeof *near, by_track_and_time);
+    for (int first = 0, i = 0; i < c->near.count; i++)
+        if (i + 1 == c->near.count || near[i + 1].track != near[i].track) {
+            cover_track(c, canvas, &near[first], &near[i]);
+            first = i + 1;
+        }
+    return ET_OK;
+}
+
+void et_curtain_free(et_curtain *c)
+{
+    et_replay_free(&c->replay);
+    free(c->near.items);
+    *c = (et_curtain){0};
+}

@@ -1,0 +1,31 @@
+/* Decides what a redaction hides in each frame, and hides it. */
+#ifndef ET_OUTPUT_CURTAIN_H
+#define ET_OUTPUT_CURTAIN_H
+
+#include <eigentrack/run.h>
+
+#include "track/results_frames.h"
+#include "video/writer.h"
+
+/* A face that is to be hidden, in one frame. */
+typedef struct et_sighting {
+    int64_t track;
+    double time;
+    et_box box;
+} et_sighting;
+
+/* Starts zeroed but for the redaction, whose names are normalised, and the replay's start. */
+typedef struct et_curtain {
+    const et_redaction *redaction;
+    et_replay replay;
+    ET_ARRAY(et_sighting) near; /* in time to the frame that is being drawn */
+    int64_t frames_read, last_frame;
+    double last_time;
+    bool ended;
+} et_curtain;
+
+/* Takes frames in order. One that was not analysed is hidden altogether. */
+int et_curtain_draw(et_curtain *curtain, et_canvas *canvas);
+void et_curtain_free(et_curtain *curtain);
+
+#endif
