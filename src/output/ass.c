@@ -58,10 +58,10 @@ static bool is_shown(const script *s, int64_t track)
     return false;
 }
 
-static int put_frame(void *opaque, const et_scene *scene, const et_answer *answer)
+static int put_frame(void *opaque, const et_reel *reel, const et_answer *answer)
 {
     script *s = opaque;
-    (void)scene;
+    (void)reel;
     end_events(s, answer);
     for (int i = 0; i < answer->face_count; i++)
         if (!is_shown(s, answer->faces[i].track) &&
@@ -72,12 +72,12 @@ static int put_frame(void *opaque, const et_scene *scene, const et_answer *answe
 
 static int write_ass(et_sink *sink, et_cast *cast)
 {
-    const et_scene *scene = cast->scenes.items;
-    const et_input_facts *facts = &scene->source.facts;
+    const et_reel *reel = cast->reels.items;
+    const et_input_facts *facts = &reel->source.facts;
     script s = {sink->stream, .stage = et_stage_for(facts->width, facts->height, facts->aspect)};
     et_caption_header(s.out, &s.stage);
-    const int status = et_replay_all(cast, scene, put_frame, &s);
-    end_events(&s, &(et_answer){.time = et_source_finish(&scene->source)});
+    const int status = et_replay_all(cast, reel, put_frame, &s);
+    end_events(&s, &(et_answer){.time = et_footage_finish(&reel->source)});
     free(s.shown.items);
     return status;
 }

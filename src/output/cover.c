@@ -97,12 +97,14 @@ static void blur(patch p, et_box solid)
     const float to_u = 2 / solid.w, to_t = 1 / (float)(p.right - p.left);
     for (int y = p.top; y < p.bottom; y++) {
         const float s = (float)(y - p.top) / (float)(p.bottom - p.top);
-        const float a = curve(m[0][0], m[1][0], m[2][0], s), b = curve(m[0][1], m[1][1], m[2][1], s),
+        const float a = curve(m[0][0], m[1][0], m[2][0], s),
+                    b = curve(m[0][1], m[1][1], m[2][1], s),
                     c = curve(m[0][2], m[1][2], m[2][2], s);
         const float v4 = fourth_power(((float)y + 0.5f - centre.y) * 2 / solid.h);
         uint8_t *row = p.origin + y * p.stride;
         for (int x = p.left; x < p.right; x++) {
-            const float beyond = (fourth_power(((float)x + 0.5f - centre.x) * to_u) + v4 - 1) * fade;
+            const float beyond =
+                (fourth_power(((float)x + 0.5f - centre.x) * to_u) + v4 - 1) * fade;
             const float k = ET_CLAMP(beyond, 0.f, 1.f), shown = k * k * (3 - 2 * k);
             const float smooth = curve(a, b, c, (float)(x - p.left) * to_t);
             row[x] = (uint8_t)(int)(smooth + shown * ((float)row[x] - smooth) + 0.5f);
@@ -117,8 +119,9 @@ void et_cover_face(et_canvas *canvas, et_box face, et_cover cover)
         const int shift = plane ? canvas->chroma_shift : 0;
         const float scale = shift ? 0.5f : 1;
         const et_box solid = {box.x * scale, box.y * scale, box.w * scale, box.h * scale};
-        const patch p = patch_of(canvas, plane, shift,
-                                 cover == ET_COVER_BLUR ? et_box_scaled(solid, 1 + FEATHER) : solid);
+        const patch p =
+            patch_of(canvas, plane, shift,
+                     cover == ET_COVER_BLUR ? et_box_scaled(solid, 1 + FEATHER) : solid);
         if (p.left >= p.right || p.top >= p.bottom)
             continue;
         if (cover == ET_COVER_BLUR)

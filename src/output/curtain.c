@@ -26,7 +26,8 @@ static bool is_listed(et_strings names, const char *person)
 
 static bool might_be_anybody(const et_cast *cast, const et_member *member)
 {
-    return et_is_near_miss(member) || (!member->named && cast->roles.items[member->best_role].quality < ILLEGIBLE);
+    const float quality = cast->roles.items[member->best_role].quality;
+    return et_is_near_miss(member) || (!member->named && quality < ILLEGIBLE);
 }
 
 static bool must_hide(const et_curtain *c, const et_face *face)
@@ -34,7 +35,7 @@ static bool must_hide(const et_curtain *c, const et_face *face)
     const et_redaction *redaction = c->redaction;
     if (!redaction->only.count)
         return face->guessed || !is_listed(redaction->keep, face->person);
-    const et_role *role = et_cast_role(c->replay.cast, c->replay.scene, face->track);
+    const et_role *role = et_cast_role(c->replay.cast, c->replay.reel, face->track);
     return is_listed(redaction->only, face->person) ||
            might_be_anybody(c->replay.cast, role->member);
 }

@@ -21,7 +21,7 @@ typedef struct annotations {
     marks *held; /* for each role */
 } annotations;
 
-static void put_header(FILE *out, const et_source *source)
+static void put_header(FILE *out, const et_footage *source)
 {
     fputs("<?xml version=\"1.0\" encoding=\"utf-8\"?>\n<annotations>\n <version>1.1</version>\n"
           " <meta>\n  <task>\n   <name>",
@@ -63,40 +63,40 @@ static void put_track(FILE *out, const et_role *role, const marks *held, int64_t
     fputs(" </track>\n", out);
 }
 
-static void release_track(annotations *a, const et_scene *scene, int role)
+static void release_track(annotations *a, const et_reel *reel, int role)
 {
     marks *held = &a->held[role];
     if (held->count)
-        put_track(a->out, &a->cast->roles.items[role], held, scene->source.last_frame);
+        put_track(a->out, &a->cast->roles.items[role], held, reel->source.last_frame);
     free(held->items);
     *held = (marks){0};
 }
 
-static int hold_frame(void *opaque, const et_scene *scene, const et_answer *answer)
+static int hold_frame(void *opaque, const et_reel *reel, const et_answer *answer)
 {
     annotations *a = opaque;
     for (int i = 0; i < answer->face_count; i++) {
         const et_face *face = &answer->faces[i];
-        const et_role *role = et_cast_role(a->cast, scene, face->track);
+        const et_role *role = et_cast_role(a->cast, reel, face->track);
         const int index = (int)(role - a->cast->roles.items);
         if (!ET_APPEND(&a->held[index], (mark){answer->frame, face->box, face->guessed}))
             return ET_ERR_MEMORY;
         if (answer->frame == role->last_frame)
-            release_track(a, scene, index);
+            release_track(a, reel, index);
     }
     return ET_OK;
 }
 
 static int write_cvat(et_sink *sink, et_cast *cast)
 {
-    const et_scene *scene = cast->scenes.items;
+    const et_reel *reel = cast->reels.items;
     annotations a = {sink->stream, cast, calloc((size_t)cast->roles.count + 1, sizeof(marks))};
     if (!a.held)
         return ET_ERR_MEMORY;
-    put_header(a.out, &scene->source);
-    const int status = et_replay_all(cast, scene, hold_frame, &a);
+    put_header(a.out, &reel->source);
+    const int status = et_replay_all(cast, reel, hold_frame, &a);
     for (int i = 0; i < cast->roles.count; i++)
-        release_track(&a, scene, i);
+        release_track(&a, reel, i);
     fputs("</annotations>\n", a.out);
     free(a.held);
     return status;

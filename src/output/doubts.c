@@ -19,10 +19,10 @@ typedef struct doubt {
     const char *reason;
 } doubt;
 
-/* The doubts of one scene. */
+/* The doubts of one reel. */
 typedef struct inquiry {
     const et_cast *cast;
-    double *guessed_since; /* for each of the scene's roles; NaN while the detector has it */
+    double *guessed_since; /* for each of the reel's roles; NaN while the detector has it */
     ET_ARRAY(doubt) found;
     bool out_of_memory;
 } inquiry;
@@ -40,22 +40,23 @@ static bool is_at_edge(const et_input_facts *facts, et_box face)
            box.y + box.h > (float)facts->height;
 }
 
-static void question_face(inquiry *q, const et_scene *scene, const et_answer *answer,
+static void question_face(inquiry *q, const et_reel *reel, const et_answer *answer,
                           const et_face *face)
 {
-    const et_source *source = &scene->source;
-    const et_role *role = et_cast_role(q->cast, scene, face->track);
+    const et_footage *source = &reel->source;
+    const et_role *role = et_cast_role(q->cast, reel, face->track);
     const bool first = answer->frame == role->first_frame, last = answer->frame == role->last_frame;
-    const double now = answer->time, finish = et_source_finish(source);
+    const double now = answer->time, finish = et_footage_finish(source);
     if (first && et_is_near_miss(role->member))
-        add(q, now, role->last_time + et_source_tick(source), role,
+        add(q, now, role->last_time + et_footage_tick(source), role,
             "resembles someone who is enrolled");
     if (first && now > source->first_time && !is_at_edge(&source->facts, face->box))
-        add(q, fmax(now - AROUND, source->first_time), now, role, "may be there before it is found");
+        add(q, fmax(now - AROUND, source->first_time), now, role,
+            "may be there before it is found");
     if (last && answer->frame < source->last_frame && !is_at_edge(&source->facts, face->box))
         add(q, now, fmin(now + AROUND, finish), role, "may be there after it is lost");
 
-    double *since = &q->guessed_since[role - q->cast->roles.items - scene->first_role];
+    double *since = &q->guessed_since[role - q->cast->roles.items - reel->first_role];
     if (face->guessed && isnan(*since))
         *since = now;
     if (last || !face->guessed) {
@@ -65,11 +66,11 @@ static void question_face(inquiry *q, const et_scene *scene, const et_answer *an
     }
 }
 
-static int question_frame(void *opaque, const et_scene *scene, const et_answer *answer)
+static int question_frame(void *opaque, const et_reel *reel, const et_answer *answer)
 {
     inquiry *q = opaque;
     for (int i = 0; i < answer->face_count; i++)
-        question_face(q, scene, answer, &answer->faces[i]);
+        question_face(q, reel, answer, &answer->faces[i]);
     return q->out_of_memory ? ET_ERR_MEMORY : ET_OK;
 }
 
@@ -82,16 +83,16 @@ static int by_start(const void *a, const void *b)
 }
 
 /* Replaces what the inquiry has found. */
-static int inquire(inquiry *q, et_cast *cast, const et_scene *scene)
+static int inquire(inquiry *q, et_cast *cast, const et_reel *reel)
 {
     q->cast = cast;
     q->found.count = 0;
-    q->guessed_since = calloc((size_t)scene->role_count + 1, sizeof(double));
+    q->guessed_since = calloc((size_t)reel->role_count + 1, sizeof(double));
     if (!q->guessed_since)
         return ET_ERR_MEMORY;
-    for (int i = 0; i < scene->role_count; i++)
+    for (int i = 0; i < reel->role_count; i++)
         q->guessed_since[i] = NAN;
-    const int status = et_replay_all(cast, scene, question_frame, q);
+    const int status = et_replay_all(cast, reel, question_frame, q);
     free(q->guessed_since);
     if (q->found.count)
         qsort(q->found.items, (size_t)q->found.count, sizeof(doubt), by_start);
@@ -103,13 +104,14 @@ static int write_doubts(et_sink *sink, et_cast *cast)
     inquiry q = {0};
     int status = ET_OK;
     fputs("source,person,doubt,track,start,end\n", sink->stream);
-    for (int s = 0; !status && s < cast->scenes.count; s++) {
-        const et_scene *scene = &cast->scenes.items[s];
-        status = inquire(&q, cast, scene);
+    for (int s = 0; !status && s < cast->reels.count; s++) {
+        const et_reel *reel = &cast->reels.items[s];
+        status = inquire(&q, cast, reel);
         for (int i = 0; i < q.found.count; i++) {
             const doubt *d = &q.found.items[i];
             et_put_cells(sink->stream,
-                         (const char *[]){scene->source.name, d->role->member->person, d->reason}, 3);
+                         (const char *[]){reel->source.name, d->role->member->person, d->reason},
+                         3);
             fprintf(sink->stream, "%" PRId64 ",%.3f,%.3f\n", d->role->track, d->start, d->end);
         }
     }
@@ -120,7 +122,7 @@ static int write_doubts(et_sink *sink, et_cast *cast)
 int et_tell_doubts(et_cast *cast)
 {
     inquiry q = {0};
-    const int status = inquire(&q, cast, cast->scenes.items);
+    const int status = inquire(&q, cast, cast->reels.items);
     for (int i = 0; i < ET_MIN(q.found.count, MOST_TOLD); i++) {
         const doubt *d = &q.found.items[i];
         et_say(cast->log, ET_LOG_INFO, "Look at %.1f to %.1f s, %s: %s", d->start, d->end,

@@ -98,7 +98,7 @@ static int by_person_and_quality(const void *a, const void *b)
         return ET_COMPARE(x->member->index, y->member->index);
     if (x->quality != y->quality)
         return ET_COMPARE(y->quality, x->quality);
-    return x->scene != y->scene ? ET_COMPARE(x->scene, y->scene) : ET_COMPARE(x->track, y->track);
+    return x->reel != y->reel ? ET_COMPARE(x->reel, y->reel) : ET_COMPARE(x->track, y->track);
 }
 
 int et_faces_save(const char *folder, et_cast *cast)

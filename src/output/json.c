@@ -13,19 +13,19 @@ static void begin_item(FILE *out, int index, const et_member *member)
     et_put_json(out, et_member_name(member));
 }
 
-static void put_scene(FILE *out, const et_cast *cast, const et_scene *scene)
+static void put_reel(FILE *out, const et_cast *cast, const et_reel *reel)
 {
-    const et_source *source = &scene->source;
+    const et_footage *source = &reel->source;
     fputs("\n {\"source\":", out);
     et_put_json(out, source->name);
     fprintf(out,
             ",\"photo\":%s,\"width\":%d,\"height\":%d,\"frames\":%" PRId64
             ",\"start\":%.3f,\"end\":%.3f,\"whole\":%s,\"ranges\":[",
             source->facts.still ? "true" : "false", source->facts.width, source->facts.height,
-            source->frames, source->first_time, et_source_finish(source),
+            source->frames, source->first_time, et_footage_finish(source),
             source->whole ? "true" : "false");
-    for (int i = 0; i < scene->range_count; i++) {
-        const et_range *range = &cast->ranges.items[scene->first_range + i];
+    for (int i = 0; i < reel->range_count; i++) {
+        const et_range *range = &cast->ranges.items[reel->first_range + i];
         begin_item(out, i, range->member);
         fprintf(out,
                 ",\"start\":%.3f,\"end\":%.3f,\"first_frame\":%" PRId64 ",\"last_frame\":%" PRId64
@@ -44,10 +44,10 @@ void et_put_cast_json(FILE *out, const et_cast *cast)
         fprintf(out, ",\"seconds\":%.3f,\"photos\":%d}", member->seconds, member->photos);
     }
     fputs("],\n\"sources\":[", out);
-    for (int i = 0; i < cast->scenes.count; i++) {
+    for (int i = 0; i < cast->reels.count; i++) {
         if (i)
             fputc(',', out);
-        put_scene(out, cast, &cast->scenes.items[i]);
+        put_reel(out, cast, &cast->reels.items[i]);
     }
     fputs("]}\n", out);
 }

@@ -5,12 +5,12 @@ static int write_results(et_sink *sink, et_cast *cast)
 {
     et_results *merged;
     int status = et_results_create(&merged, sink->log);
-    for (int i = 0; !status && i < cast->scenes.count; i++) {
-        const et_scene *scene = &cast->scenes.items[i];
+    for (int i = 0; !status && i < cast->reels.count; i++) {
+        const et_reel *reel = &cast->reels.items[i];
         et_results *from;
-        status = et_cast_results(cast, scene->kept, &from);
+        status = et_cast_results(cast, reel->kept, &from);
         if (!status)
-            status = et_results_copy(merged, from, &scene->source);
+            status = et_results_copy(merged, from, &reel->source);
     }
     if (!status)
         status = et_results_save(merged, fileno(sink->stream), sink->path);

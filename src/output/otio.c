@@ -6,10 +6,10 @@
 #include <math.h>
 
 /* In whole frames at the nominal rate, which is how editors count. */
-static void put_time_range(FILE *out, const char *key, const et_source *source, double start,
+static void put_time_range(FILE *out, const char *key, const et_footage *source, double start,
                            double end)
 {
-    const double rate = 1 / et_source_tick(source), first = round(start * rate);
+    const double rate = 1 / et_footage_tick(source), first = round(start * rate);
     const double values[] = {first, fmax(1, round(end * rate) - first)};
     fprintf(out, ",\"%s\":{\"OTIO_SCHEMA\":\"TimeRange.1\"", key);
     for (int i = 0; i < 2; i++)
@@ -25,24 +25,24 @@ static void begin_object(FILE *out, bool follows, const char *schema, const char
     et_put_json(out, name);
 }
 
-static void put_markers(FILE *out, const et_cast *cast, const et_scene *scene)
+static void put_markers(FILE *out, const et_cast *cast, const et_reel *reel)
 {
     static const char *const colours[] = {"BLUE", "ORANGE", "GREEN", "PINK",   "PURPLE",
                                           "CYAN", "YELLOW", "RED",   "MAGENTA"};
     fputs(",\"markers\":[", out);
-    for (int i = 0; i < scene->range_count; i++) {
-        const et_range *range = &cast->ranges.items[scene->first_range + i];
+    for (int i = 0; i < reel->range_count; i++) {
+        const et_range *range = &cast->ranges.items[reel->first_range + i];
         const et_member *member = range->member;
         begin_object(out, i > 0, "Marker.2", member->person);
         fprintf(out, ",\"color\":\"%s\"",
                 member->named ? colours[member->index % ET_COUNT(colours)] : "WHITE");
-        put_time_range(out, "marked_range", &scene->source, range->start, range->end);
+        put_time_range(out, "marked_range", &reel->source, range->start, range->end);
         fputc('}', out);
     }
     fputc(']', out);
 }
 
-static void put_reference(FILE *out, const et_source *source)
+static void put_reference(FILE *out, const et_footage *source)
 {
     fputs(",\"media_reference\":", out);
     begin_object(out, false, *source->path ? "ExternalReference.1" : "MissingReference.1", "");
@@ -52,7 +52,7 @@ static void put_reference(FILE *out, const et_source *source)
         fputc('"', out);
     }
     put_time_range(out, "available_range", source, 0,
-                   fmax(source->facts.duration, et_source_finish(source)));
+                   fmax(source->facts.duration, et_footage_finish(source)));
     fputc('}', out);
 }
 
@@ -65,13 +65,13 @@ static int write_otio(et_sink *sink, et_cast *cast)
     fputs(",\"children\":[", out);
     begin_object(out, false, "Track.1", "Video");
     fputs(",\"kind\":\"Video\",\"children\":[", out);
-    for (int i = 0; i < cast->scenes.count; i++) {
-        const et_scene *scene = &cast->scenes.items[i];
-        const et_source *source = &scene->source;
+    for (int i = 0; i < cast->reels.count; i++) {
+        const et_reel *reel = &cast->reels.items[i];
+        const et_footage *source = &reel->source;
         begin_object(out, i > 0, "Clip.1", source->name);
-        put_time_range(out, "source_range", source, source->first_time, et_source_finish(source));
+        put_time_range(out, "source_range", source, source->first_time, et_footage_finish(source));
         put_reference(out, source);
-        put_markers(out, cast, scene);
+        put_markers(out, cast, reel);
         fputc('}', out);
     }
     fputs("]}]}}\n", out);

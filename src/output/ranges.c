@@ -15,11 +15,10 @@ static void put_range(FILE *out, const char *source, const et_range *range)
 static int write_ranges(et_sink *sink, et_cast *cast)
 {
     fputs("source,person,name,start,end,duration,first_frame,last_frame\n", sink->stream);
-    for (int s = 0; s < cast->scenes.count; s++) {
-        const et_scene *scene = &cast->scenes.items[s];
-        for (int i = 0; i < scene->range_count; i++)
-            put_range(sink->stream, scene->source.name,
-                      &cast->ranges.items[scene->first_range + i]);
+    for (int s = 0; s < cast->reels.count; s++) {
+        const et_reel *reel = &cast->reels.items[s];
+        for (int i = 0; i < reel->range_count; i++)
+            put_range(sink->stream, reel->source.name, &cast->ranges.items[reel->first_range + i]);
     }
     return ET_OK;
 }

@@ -63,8 +63,8 @@ static void put_links(FILE *out, const et_cast *cast, const char *page)
     char copy[PATH_MAX], folder[PATH_MAX];
     (void)snprintf(copy, sizeof copy, "%s", page);
     const bool placed = realpath(dirname(copy), folder);
-    for (int i = 0; i < cast->scenes.count; i++) {
-        const char *path = cast->scenes.items[i].source.path;
+    for (int i = 0; i < cast->reels.count; i++) {
+        const char *path = cast->reels.items[i].source.path;
         fputs(i ? ",\n\"" : "\n\"", out);
         if (placed && *path == '/')
             put_relative(out, folder, path);

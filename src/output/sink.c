@@ -13,7 +13,9 @@
 
 /* Where one ending ends another, the longer comes first. */
 static const et_format *const formats[] = {
-&et_format_jsonl, &et_format_ranges, &et_format_doubts, &et_format_csv, &et_format_json, &et_format_html, &et_format_ass, &et_format_vtt, &et_format_mot, &et_format_cvat, &et_format_otio, &et_format_results,
+    &et_format_jsonl, &et_format_ranges, &et_format_doubts, &et_format_csv,
+    &et_format_json,  &et_format_html,   &et_format_ass,    &et_format_vtt,
+    &et_format_mot,   &et_format_cvat,   &et_format_otio,   &et_format_results,
 };
 
 /* A reader of a pipe waits no longer than this for lines that are ready, in seconds. */
@@ -147,15 +149,15 @@ int et_sink_frame(et_sink *sink, const char *source, const et_answer *answer)
     return check(sink, flush);
 }
 
-static int stream_frame(void *opaque, const et_scene *scene, const et_answer *answer)
+static int stream_frame(void *opaque, const et_reel *reel, const et_answer *answer)
 {
-    return et_sink_frame(opaque, scene->source.name, answer);
+    return et_sink_frame(opaque, reel->source.name, answer);
 }
 
-int et_sink_scene(et_sink *sink, et_cast *cast, const et_scene *scene)
+int et_sink_reel(et_sink *sink, et_cast *cast, const et_reel *reel)
 {
     if (!sink->status)
-        sink->status = et_replay_all(cast, scene, stream_frame, sink);
+        sink->status = et_replay_all(cast, reel, stream_frame, sink);
     return sink->status;
 }
 
@@ -166,8 +168,8 @@ int et_sink_write(et_sink *sink, et_cast *cast)
         sink->status = sink->format->write(sink, cast);
         uselocale(callers);
     }
-    for (int i = 0; sink->format->frame && i < cast->scenes.count; i++)
-        et_sink_scene(sink, cast, &cast->scenes.items[i]);
+    for (int i = 0; sink->format->frame && i < cast->reels.count; i++)
+        et_sink_reel(sink, cast, &cast->reels.items[i]);
     return sink->status;
 }
 

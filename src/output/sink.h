@@ -69,8 +69,8 @@ int et_sink_begin(et_sink *sink, bool live);
  * reader of a pipe has left. */
 int et_sink_frame(et_sink *sink, const char *source, const et_answer *answer);
 
-/* Streams the answers of one scene. */
-int et_sink_scene(et_sink *sink, et_cast *cast, const et_scene *scene);
+/* Streams the answers of one reel. */
+int et_sink_reel(et_sink *sink, et_cast *cast, const et_reel *reel);
 
 /* Writes everything at once, in any format. */
 int et_sink_write(et_sink *sink, et_cast *cast);

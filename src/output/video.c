@@ -9,7 +9,7 @@
 
 typedef struct painter {
     const et_sink *sink;
-    const et_source *source;
+    const et_footage *source;
     int64_t frames;
     et_curtain curtain;
     et_annotator *annotator;
@@ -43,7 +43,7 @@ static int paint(void *opaque, et_canvas *canvas)
 static int rewrite(painter *p)
 {
     const et_sink *sink = p->sink;
-    const et_fd_path spool = et_path_of(sink->spool), file = et_path_of(sink->file.fd);
+    const et_fd_path spool = et_path_of(sink->spool);
     const et_reader_settings input = {
         .input = *p->source->path ? p->source->path : spool.text,
         .start = p->source->start,
@@ -53,8 +53,8 @@ static int rewrite(painter *p)
         .log = *sink->log,
     };
     const et_writer_settings output = {
-        .path = et_sink_is_stdout(sink) ? "-" : file.text,
-        .name = sink->path,
+        .path = sink->path,
+        .fd = sink->file.fd,
         .format = sink->container,
         .threads = sink->threads,
         .paint = paint,
@@ -73,14 +73,14 @@ static int rewrite(painter *p)
 
 static int write_video(et_sink *sink, et_cast *cast)
 {
-    const et_scene *scene = cast->scenes.items;
+    const et_reel *reel = cast->reels.items;
     if (et_stop_requested(&sink->job->stop))
         return et_fail(sink->log, ET_ERR_STOPPED, "%s: not written", sink->path);
-    if (!*scene->source.path && sink->spool <= 0)
+    if (!*reel->source.path && sink->spool <= 0)
         return et_fail(sink->log, ET_ERR_NOT_FOUND, "%s: its input came from a pipe, and is gone",
                        sink->path);
-    const et_replay start = {.cast = cast, .scene = scene};
-    painter p = {sink, &scene->source, .curtain = {sink->redaction, .replay = start},
+    const et_replay start = {.cast = cast, .reel = reel};
+    painter p = {sink, &reel->source, .curtain = {sink->redaction, .replay = start},
                  .replay = start, .answer.frame = -1};
     int status = sink->redaction ? ET_OK : et_annotator_open(&p.annotator, sink->log);
     if (!status)

@@ -178,3 +178,8 @@ bool et_context_same_person(const et_context *context, const et_subspace *a, con
     free(second);
     return same;
 }
+
+const char *et_context_gallery(const et_context *context)
+{
+    return context->gallery_path;
+}

@@ -8,7 +8,7 @@ typedef struct archive {
     int64_t frames; /* in all so far */
 } archive;
 
-static int add_source(void *opaque, const et_source *source)
+static int add_source(void *opaque, const et_footage *source)
 {
     archive *a = opaque;
     if (!source->whole)
@@ -42,7 +42,7 @@ static int merge(et_running *run)
 
 int et_export(et_context *context, const et_job *job)
 {
-    et_running run = {.context = context, .job = job, .extensions = "results"};
+    et_running run = {.context = context, .job = job};
     int status = et_running_begin(&run);
     if (!status && (job->start > 0 || job->end > 0 || job->corrections))
         status = et_fail(run.log, ET_ERR_ARGUMENT, "kept results are exported as they are");

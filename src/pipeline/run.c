@@ -1,9 +1,10 @@
 #include "pipeline/run.h"
 
 #include "base/log.h"
+#include "output/faces.h"
+#include "output/formats.h"
 #include "pipeline/context.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -53,6 +54,27 @@ static int settle_by_roster(void *roster, const et_track_list *tracks)
     return et_roster_settle(roster, tracks);
 }
 
+static int cast_by_roster(et_running *run)
+{
+    const int status = et_context_open_roster(run->context, &run->roster);
+    run->labeller = (et_labeller){settle_by_roster, run->roster,
+                                  et_describer_recipe(et_context_describer(run->context))};
+    return status;
+}
+
+static int cast_by_script(et_running *run)
+{
+    bool needs_faces = run->job->faces_folder;
+    for (int i = 0; i < run->outputs.count; i++)
+        needs_faces |= run->outputs.sinks[i].format == &et_format_results;
+    if (needs_faces)
+        return et_fail(run->log, ET_ERR_ARGUMENT, "corrections hold no faces to save or to keep");
+    if (run->inputs.count != 1)
+        return et_fail(run->log, ET_ERR_ARGUMENT, "corrections are for one input");
+    run->labeller = (et_labeller){et_script_settle, &run->script, ""};
+    return et_script_read(&run->script, run->job->corrections, run->inputs.items[0], run->log);
+}
+
 int et_running_begin(et_running *run)
 {
     run->log = run->cast.log = et_context_log(run->context);
@@ -65,12 +87,12 @@ int et_running_begin(et_running *run)
         status = check_sources(run, run->inputs.count);
     if (!status)
         status = spare_inputs(run);
+    if (!status && run->job->faces_folder)
+        status = et_faces_check(run->job->faces_folder, run->job->overwrite, run->log);
+    if (!status)
+        status = run->job->corrections ? cast_by_script(run) : cast_by_roster(run);
     if (!status)
         status = et_outputs_open(&run->outputs, false);
-    if (!status)
-        status = et_context_open_roster(run->context, &run->roster);
-    run->namer = (et_namer){settle_by_roster, run->roster,
-                            et_describer_recipe(et_context_describer(run->context))};
     for (int i = 0; !status && i < run->outputs.count; i++) {
         et_sink *sink = &run->outputs.sinks[i];
         if (et_sink_is_stdout(sink) && sink->format->frame)
@@ -86,15 +108,15 @@ int et_running_streamed(const et_running *run, int status)
     return run->outputs.count > 1 || run->job->faces_folder ? ET_OK : ET_ERR_STOPPED;
 }
 
-int et_running_add(et_running *run, const et_source *source, const char *kept, bool streamed)
+int et_running_add(et_running *run, const et_footage *source, const char *kept, bool streamed)
 {
     et_cast *cast = &run->cast;
-    int status = check_sources(run, cast->scenes.count + 1);
+    int status = check_sources(run, cast->reels.count + 1);
     if (!status)
-        status = et_cast_add(cast, source, kept, &run->namer);
+        status = et_cast_add(cast, source, kept, &run->labeller);
     if (status || streamed || !run->streamed)
         return status;
-    status = et_sink_scene(run->streamed, cast, &cast->scenes.items[cast->scenes.count - 1]);
+    status = et_sink_reel(run->streamed, cast, &cast->reels.items[cast->reels.count - 1]);
     return et_running_streamed(run, status);
 }
 
@@ -119,13 +141,13 @@ static int summarise(et_running *run)
     et_presence *people = calloc((size_t)cast->people.count + 1, sizeof *people);
     if (!people)
         return ET_ERR_MEMORY;
-    et_summary summary = {people, cast->people.count, .sources = cast->scenes.count};
+    et_summary summary = {people, cast->people.count, .sources = cast->reels.count};
     for (int i = 0; i < cast->people.count; i++) {
         const et_member *member = cast->people.items[i];
         people[i] = (et_presence){member->person, member->named, member->seconds, member->photos};
     }
-    for (int i = 0; i < cast->scenes.count; i++)
-        summary.frames += cast->scenes.items[i].source.frames;
+    for (int i = 0; i < cast->reels.count; i++)
+        summary.frames += cast->reels.items[i].source.frames;
     run->job->on_summary(run->job->opaque, &summary);
     free(people);
     return ET_OK;
@@ -135,6 +157,8 @@ static void conclude(et_running *run)
 {
     et_cast_rank(&run->cast);
     write_outputs(run, 0);
+    if (run->job->faces_folder)
+        et_running_note(run, et_faces_save(run->job->faces_folder, &run->cast));
     write_outputs(run, ET_PIXELS);
     if (run->job->on_summary)
         et_running_note(run, summarise(run));
@@ -142,12 +166,13 @@ static void conclude(et_running *run)
 
 int et_running_end(et_running *run, int status)
 {
-    if ((!status || status == ET_ERR_STOPPED) && run->cast.scenes.count)
+    if ((!status || status == ET_ERR_STOPPED) && run->cast.reels.count)
         conclude(run);
     et_outputs_close(&run->outputs);
     et_results_close(&run->cast.own);
     et_cast_free(&run->cast);
     et_roster_close(&run->roster);
+    et_script_free(&run->script);
     et_paths_free(&run->inputs);
     if (run->spool > 0)
         close(run->spool);

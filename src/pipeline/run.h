@@ -6,6 +6,7 @@
 
 #include "base/files.h"
 #include "output/outputs.h"
+#include "pipeline/run_script.h"
 
 /* Starts zeroed but for the first three fields. */
 typedef struct et_running {
@@ -16,8 +17,9 @@ typedef struct et_running {
     et_outputs outputs;
     et_paths inputs;
     et_cast cast;
-    et_namer namer;
+    et_labeller labeller;
     et_roster *roster;
+    et_script script;  /* if the job has corrections */
     et_sink *streamed; /* the sink that is written as the job goes, or NULL */
     int spool;         /* if above 0, the copy of an input that is a pipe */
     int failure;       /* the first of those that let the job go on */
@@ -30,7 +32,7 @@ int et_running_begin(et_running *run);
 void et_running_note(et_running *run, int status);
 
 /* Adds a source to the cast, as et_cast_add does, and streams it unless that has been done. */
-int et_running_add(et_running *run, const et_source *source, const char *kept, bool streamed);
+int et_running_add(et_running *run, const et_footage *source, const char *kept, bool streamed);
 
 /* What a status from the streamed sink means for the job: a reader that leaves stops it only if
  * there is nothing else to write. */

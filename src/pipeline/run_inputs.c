@@ -28,7 +28,7 @@ typedef struct batch {
 
 typedef struct input {
     batch *batch;
-    et_source source;
+    et_footage source;
     et_recorder recorder;
     char *path;
     double share_reported;
@@ -49,7 +49,7 @@ static int vital(batch *b, int status)
     return status;
 }
 
-static double share_done(const et_source *source)
+static double share_done(const et_footage *source)
 {
     const double duration = source->facts.duration;
     const double end =
@@ -114,7 +114,7 @@ static int locate(input *in, const char *name)
 
 static int examine(input *in, et_reader *reader, int threads)
 {
-    const et_running *run = in->batch->run;
+    et_running *run = in->batch->run;
     et_analysis analysis = {
         .purpose = in->batch->direct ? ET_FOR_ANSWERS : ET_FOR_RESULTS,
         .threads = threads,
@@ -130,7 +130,11 @@ static int examine(input *in, et_reader *reader, int threads)
         .source = &in->source,
         .count_only = in->batch->direct && run->outputs.count == 1,
     };
-    const int status = et_analyse(run->context, reader, &analysis);
+    const et_job *job = run->job;
+    const int status = job->corrections
+                           ? et_script_play(&run->script, reader, &analysis, job->end == 0)
+                           : et_analyse(run->context, reader, &analysis);
+    vital(in->batch, run->script.failure);
     in->source.whole = !status;
     vital(in->batch, et_recorder_finish(&in->recorder));
     return status;
@@ -145,17 +149,17 @@ static int work(void *opaque, int index)
     input *in = &b->inputs[index];
     *in = (input){.batch = b,
                   .source = {.id = index + 1,
-                             .name = name,
-                             .recipe = run->namer.recipe,
+                             .name = et_input_label(name),
+                             .recipe = run->labeller.recipe,
                              .start = job->start,
                              .end = job->end}};
-    int status = locate(in, name);
+    int status = in->source.name ? locate(in, name) : ET_ERR_MEMORY;
     const et_reader_settings settings = {
         .input = name,
         .start = job->start,
         .end = job->end,
         .threads = ET_MAX(1, et_context_threads(run->context) / run->inputs.count),
-        .may_skip = !run->redaction,
+        .may_skip = !run->redaction || job->corrections,
         .spool = run->spool,
         .stop = {should_stop, b},
         .log = *run->log,
@@ -193,6 +197,7 @@ static int finish(void *opaque, int index, int status)
 static void release(void *opaque, int index)
 {
     const batch *b = opaque;
+    free((char *)b->inputs[index].source.name);
     free(b->inputs[index].path);
 }
 

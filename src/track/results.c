@@ -90,7 +90,7 @@ void et_results_close(et_results **results)
     *results = NULL;
 }
 
-int et_results_add_source(et_results *results, const et_source *s)
+int et_results_add_source(et_results *results, const et_footage *s)
 {
     const et_input_facts *facts = &s->facts;
     return run(
@@ -140,7 +140,7 @@ int et_results_add_track(et_results *results, int64_t source, const et_appearanc
         run(results, INSERT_TRACK,
             ET_VALUES(et_integer(source), et_integer(t->track), et_integer(t->first_frame),
                       et_integer(t->last_frame), et_real(t->first_time), et_real(t->last_time),
-                      et_real(t->view_count ? t->views[0].crop.quality : 0),
+                      et_real(t->view_count ? t->views[0].crop.quality : 1),
                       et_blob(t->signature, t->signature_size)));
     for (int i = 0; !status && (views || !t->signature) && i < t->view_count; i++)
         status = add_look(results, source, t, i);
@@ -149,12 +149,12 @@ int et_results_add_track(et_results *results, int64_t source, const et_appearanc
 
 typedef struct visitor {
     const et_database *db;
-    int (*source)(void *opaque, const et_source *source);
+    int (*source)(void *opaque, const et_footage *source);
     int (*track)(void *opaque, const et_appearance *track, float quality);
     void *opaque;
 } visitor;
 
-static bool is_sound(const et_source *s)
+static bool is_sound(const et_footage *s)
 {
     const et_input_facts *facts = &s->facts;
     return s->name && s->path && s->recipe && facts->width > 0 && facts->height > 0 &&
@@ -167,7 +167,7 @@ static bool is_sound(const et_source *s)
 static int visit_source(void *opaque, sqlite3_stmt *row)
 {
     const visitor *v = opaque;
-    const et_source source = {
+    const et_footage source = {
         .id = sqlite3_column_int64(row, 0),
         .name = (const char *)sqlite3_column_text(row, 1),
         .path = (const char *)sqlite3_column_text(row, 2),
@@ -189,7 +189,7 @@ static int visit_source(void *opaque, sqlite3_stmt *row)
     return is_sound(&source) ? v->source(v->opaque, &source) : et_database_damaged(v->db);
 }
 
-int et_results_sources(et_results *results, int (*visit)(void *opaque, const et_source *source),
+int et_results_sources(et_results *results, int (*visit)(void *opaque, const et_footage *source),
                        void *opaque)
 {
     return each(results, "SELECT * FROM source ORDER BY id", NULL, visit_source,
@@ -304,14 +304,14 @@ static int copy_row(void *opaque, sqlite3_stmt *row)
     return status == ET_END ? ET_OK : status;
 }
 
-int et_results_copy(et_results *results, et_results *from, const et_source *source)
+int et_results_copy(et_results *results, et_results *from, const et_footage *source)
 {
     static const char *const steps[][2] = {
         {"SELECT * FROM chunk WHERE source = ?", INSERT_CHUNK},
         {"SELECT * FROM track WHERE source = ?", INSERT_TRACK},
         {"SELECT * FROM look WHERE source = ?", INSERT_LOOK},
     };
-    et_source copy = *source;
+    et_footage copy = *source;
     pthread_mutex_lock(&results->lock);
     int status = et_database_integer(results->db, "SELECT ifnull(max(id), 0) + 1 FROM source", NULL,
                                      &copy.id);

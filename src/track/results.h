@@ -12,7 +12,7 @@
 
 typedef struct et_results et_results;
 
-typedef struct et_source {
+typedef struct et_footage {
     int64_t id;         /* within its results */
     const char *name;   /* as it was typed */
     const char *path;   /* absolute; empty for a pipe */
@@ -23,7 +23,7 @@ typedef struct et_source {
     int64_t frames;    /* that were analysed */
     int64_t last_frame;
     double first_time, last_time;
-} et_source;
+} et_footage;
 
 /* Whether a frame number and time that were read from a file are ones that we could have written.
  */
@@ -42,10 +42,10 @@ void et_results_close(et_results **results);
 int et_results_save(et_results *results, int fd, const char *name);
 
 /* Adds a source of other results, with all that belongs to it. */
-int et_results_copy(et_results *results, et_results *from, const et_source *source);
+int et_results_copy(et_results *results, et_results *from, const et_footage *source);
 
 /* The source is valid during the call. An error ends the visit with it, here and below. */
-int et_results_sources(et_results *results, int (*visit)(void *opaque, const et_source *source),
+int et_results_sources(et_results *results, int (*visit)(void *opaque, const et_footage *source),
                        void *opaque);
 
 /* Visits a source's tracks in order. They come with the quality of their best view, but without
@@ -73,6 +73,6 @@ int et_results_add_chunk(et_results *results, int64_t source, int index, const e
 /* Without `views`, only what naming needs is stored. */
 int et_results_add_track(et_results *results, int64_t source, const et_appearance *track,
                          bool views);
-int et_results_add_source(et_results *results, const et_source *source);
+int et_results_add_source(et_results *results, const et_footage *source);
 
 #endif

@@ -11,12 +11,12 @@ static const double BRIEF_GAP = 0.5;
 /* Crops that are read to make a signature anew. */
 enum { MOST_VIEWS = 16 };
 
-/* A scene that is being settled. */
+/* A reel that is being settled. */
 typedef struct audition {
     et_cast *cast;
-    et_scene *scene;
+    et_reel *reel;
     et_results *results;
-    bool signed_alike; /* its signatures hold under the namer's recipe */
+    bool signed_alike; /* its signatures hold under the labeller's recipe */
     et_bytes signature;
     ET_ARRAY(et_view) views;
 } audition;
@@ -61,7 +61,7 @@ static int add_role(void *opaque, const et_appearance *track, float quality)
 {
     audition *a = opaque;
     const et_role role = {
-        .scene = a->cast->scenes.count - 1,
+        .reel = a->cast->reels.count - 1,
         .track = track->track,
         .first_frame = track->first_frame,
         .last_frame = track->last_frame,
@@ -71,7 +71,7 @@ static int add_role(void *opaque, const et_appearance *track, float quality)
     };
     if (!ET_APPEND(&a->cast->roles, role))
         return ET_ERR_MEMORY;
-    a->scene->role_count++;
+    a->reel->role_count++;
     return ET_OK;
 }
 
@@ -80,7 +80,7 @@ static int read_views(audition *a, int64_t track)
     int status = ET_RESERVE(&a->views, MOST_VIEWS) ? ET_OK : ET_ERR_MEMORY;
     while (!status && a->views.count < MOST_VIEWS) {
         et_crop *crop = &a->views.items[a->views.count].crop;
-        status = et_results_crop(a->results, a->scene->source.id, track, a->views.count, crop);
+        status = et_results_crop(a->results, a->reel->source.id, track, a->views.count, crop);
         a->views.count += !status;
     }
     return status == ET_END ? ET_OK : status;
@@ -89,11 +89,11 @@ static int read_views(audition *a, int64_t track)
 static int read_track(void *opaque, int index, et_appearance *appearance)
 {
     audition *a = opaque;
-    const et_role *role = &a->cast->roles.items[a->scene->first_role + index];
+    const et_role *role = &a->cast->roles.items[a->reel->first_role + index];
     int status = ET_OK;
     a->signature.count = a->views.count = 0;
     if (a->signed_alike)
-        status = et_results_signature(a->results, a->scene->source.id, role->track, &a->signature);
+        status = et_results_signature(a->results, a->reel->source.id, role->track, &a->signature);
     if (!status && !a->signature.count)
         status = read_views(a, role->track);
     *appearance = (et_appearance){
@@ -114,7 +114,7 @@ static int label_track(void *opaque, int index, const et_label *label)
 {
     audition *a = opaque;
     et_role *roles = a->cast->roles.items;
-    const int at = a->scene->first_role + index;
+    const int at = a->reel->first_role + index;
     et_member *member = roles[at].member = member_for(a->cast, label, at);
     if (!member)
         return ET_ERR_MEMORY;
@@ -156,20 +156,20 @@ static int join_ranges(et_range *ranges, int count)
     return count;
 }
 
-static int add_ranges(et_cast *cast, et_scene *scene)
+static int add_ranges(et_cast *cast, et_reel *reel)
 {
-    if (!ET_RESERVE(&cast->ranges, cast->ranges.count + scene->role_count))
+    if (!ET_RESERVE(&cast->ranges, cast->ranges.count + reel->role_count))
         return ET_ERR_MEMORY;
-    et_range *ranges = cast->ranges.items + scene->first_range;
-    for (int i = 0; i < scene->role_count; i++) {
-        const et_role *role = &cast->roles.items[scene->first_role + i];
+    et_range *ranges = cast->ranges.items + reel->first_range;
+    for (int i = 0; i < reel->role_count; i++) {
+        const et_role *role = &cast->roles.items[reel->first_role + i];
         ranges[i] = (et_range){role->member, role->first_frame, role->last_frame, role->start,
-                               role->last_time + et_source_tick(&scene->source)};
+                               role->last_time + et_footage_tick(&reel->source)};
     }
-    scene->range_count = join_ranges(ranges, scene->role_count);
-    cast->ranges.count += scene->range_count;
-    for (int i = 0; i < scene->range_count; i++) {
-        if (scene->source.facts.still)
+    reel->range_count = join_ranges(ranges, reel->role_count);
+    cast->ranges.count += reel->range_count;
+    for (int i = 0; i < reel->range_count; i++) {
+        if (reel->source.facts.still)
             ranges[i].member->photos++;
         else
             ranges[i].member->seconds += ranges[i].end - ranges[i].start;
@@ -177,39 +177,40 @@ static int add_ranges(et_cast *cast, et_scene *scene)
     return ET_OK;
 }
 
-static int add_scene(et_cast *cast, const et_source *source, const char *kept)
+static int add_reel(et_cast *cast, const et_footage *source, const char *kept)
 {
-    const et_scene blank = {*source, .first_role = cast->roles.count,
-                            .first_range = cast->ranges.count};
-    if (!ET_APPEND(&cast->scenes, blank))
+    const et_reel blank = {*source, .first_role = cast->roles.count,
+                           .first_range = cast->ranges.count};
+    if (!ET_APPEND(&cast->reels, blank))
         return ET_ERR_MEMORY;
-    et_scene *scene = &cast->scenes.items[cast->scenes.count - 1];
-    et_source *copy = &scene->source;
+    et_reel *reel = &cast->reels.items[cast->reels.count - 1];
+    et_footage *copy = &reel->source;
     copy->name = strdup(source->name);
     copy->path = strdup(source->path);
     copy->recipe = strdup(source->recipe);
-    scene->kept = kept ? strdup(kept) : NULL;
-    return copy->name && copy->path && copy->recipe && (scene->kept || !kept) ? ET_OK
-                                                                              : ET_ERR_MEMORY;
+    reel->kept = kept ? strdup(kept) : NULL;
+    return copy->name && copy->path && copy->recipe && (reel->kept || !kept) ? ET_OK
+                                                                             : ET_ERR_MEMORY;
 }
 
-int et_cast_add(et_cast *cast, const et_source *source, const char *kept, const et_namer *namer)
+int et_cast_add(et_cast *cast, const et_footage *source, const char *kept,
+                const et_labeller *labeller)
 {
-    int status = add_scene(cast, source, kept);
+    int status = add_reel(cast, source, kept);
     if (status)
         return status;
-    audition a = {cast, &cast->scenes.items[cast->scenes.count - 1],
-                  .signed_alike = !strcmp(source->recipe, namer->recipe)};
+    audition a = {cast, &cast->reels.items[cast->reels.count - 1],
+                  .signed_alike = !strcmp(source->recipe, labeller->recipe)};
     status = et_cast_results(cast, kept, &a.results);
     if (!status)
         status = et_results_tracks(a.results, source->id, add_role, &a);
-    if (status || !a.scene->role_count)
+    if (status || !a.reel->role_count)
         return status;
-    const et_track_list tracks = {&a, a.scene->role_count, read_track, label_track};
-    status = namer->settle(namer->opaque, &tracks);
+    const et_track_list tracks = {&a, a.reel->role_count, read_track, label_track};
+    status = labeller->settle(labeller->opaque, &tracks);
     free(a.signature.items);
     free(a.views.items);
-    return status ? status : add_ranges(cast, a.scene);
+    return status ? status : add_ranges(cast, a.reel);
 }
 
 static int by_rank(const void *a, const void *b)
@@ -249,34 +250,33 @@ static int by_track(const void *track, const void *role)
     return ET_COMPARE(*(const int64_t *)track, ((const et_role *)role)->track);
 }
 
-const et_role *et_cast_role(const et_cast *cast, const et_scene *scene, int64_t track)
+const et_role *et_cast_role(const et_cast *cast, const et_reel *reel, int64_t track)
 {
-    if (!scene->role_count)
+    if (!reel->role_count)
         return NULL;
-    return bsearch(&track, cast->roles.items + scene->first_role, (size_t)scene->role_count,
+    return bsearch(&track, cast->roles.items + reel->first_role, (size_t)reel->role_count,
                    sizeof(et_role), by_track);
 }
 
 int et_cast_portrait(et_cast *cast, const et_role *role, int rank, et_bytes *jpeg)
 {
-    const et_scene *scene = &cast->scenes.items[role->scene];
+    const et_reel *reel = &cast->reels.items[role->reel];
     et_results *results;
-    const int status = et_cast_results(cast, scene->kept, &results);
-    return status ? status
-                  : et_results_portrait(results, scene->source.id, role->track, rank, jpeg);
+    const int status = et_cast_results(cast, reel->kept, &results);
+    return status ? status : et_results_portrait(results, reel->source.id, role->track, rank, jpeg);
 }
 
 void et_cast_free(et_cast *cast)
 {
-    for (int i = 0; i < cast->scenes.count; i++) {
-        const et_scene *scene = &cast->scenes.items[i];
-        free((char *)scene->source.name);
-        free((char *)scene->source.path);
-        free((char *)scene->source.recipe);
-        free(scene->kept);
+    for (int i = 0; i < cast->reels.count; i++) {
+        const et_reel *reel = &cast->reels.items[i];
+        free((char *)reel->source.name);
+        free((char *)reel->source.path);
+        free((char *)reel->source.recipe);
+        free(reel->kept);
     }
     tdestroy(cast->by_name, free_member);
-    free(cast->scenes.items);
+    free(cast->reels.items);
     free(cast->roles.items);
     free(cast->ranges.items);
     free(cast->people.items);

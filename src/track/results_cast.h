@@ -18,7 +18,7 @@ typedef struct et_member {
 
 /* One track, and who it is. */
 typedef struct et_role {
-    int scene;
+    int reel;
     int64_t track;
     int64_t first_frame, last_frame;
     double start, last_time;
@@ -35,18 +35,18 @@ typedef struct et_range {
 } et_range;
 
 /* One source, with its share of the cast's roles and ranges. */
-typedef struct et_scene {
-    et_source source;
+typedef struct et_reel {
+    et_footage source;
     char *kept;                   /* the saved results that hold it, or NULL for the cast's own */
     int first_role, role_count;   /* by track */
     int first_range, range_count; /* by start */
-} et_scene;
+} et_reel;
 
 /* Starts zeroed but for `own` and `log`. */
 typedef struct et_cast {
     et_results *own; /* borrowed; may be NULL */
     const et_log *log;
-    ET_ARRAY(et_scene) scenes;
+    ET_ARRAY(et_reel) reels;
     ET_ARRAY(et_role) roles;
     ET_ARRAY(et_range) ranges;
     ET_ARRAY(et_member *) people;
@@ -58,23 +58,24 @@ typedef struct et_cast {
 void et_cast_free(et_cast *cast);
 
 /* Whatever labels tracks, such as a roster. */
-typedef struct et_namer {
+typedef struct et_labeller {
     int (*settle)(void *opaque, const et_track_list *tracks);
     void *opaque;
     const char *recipe; /* of the signatures that it understands */
-} et_namer;
+} et_labeller;
 
-/* Appends a scene and settles its tracks. `kept` is as in et_scene. */
-int et_cast_add(et_cast *cast, const et_source *source, const char *kept, const et_namer *namer);
+/* Appends a reel and settles its tracks. `kept` is as in et_reel. */
+int et_cast_add(et_cast *cast, const et_footage *source, const char *kept,
+                const et_labeller *labeller);
 
 /* Puts the named first, then those who are on screen longest. */
 void et_cast_rank(et_cast *cast);
 
-/* The results at `kept`, as in et_scene; valid until the next call with another path. */
+/* The results at `kept`, as in et_reel; valid until the next call with another path. */
 int et_cast_results(et_cast *cast, const char *kept, et_results **results);
 
-/* NULL when the scene has no such track. */
-const et_role *et_cast_role(const et_cast *cast, const et_scene *scene, int64_t track);
+/* NULL when the reel has no such track. */
+const et_role *et_cast_role(const et_cast *cast, const et_reel *reel, int64_t track);
 
 /* As et_results_portrait. */
 int et_cast_portrait(et_cast *cast, const et_role *role, int rank, et_bytes *jpeg);
@@ -91,15 +92,15 @@ static inline bool et_is_near_miss(const et_member *member)
 }
 
 /* How long one frame of the source lasts. */
-static inline double et_source_tick(const et_source *source)
+static inline double et_footage_tick(const et_footage *source)
 {
     return 1 / (source->facts.rate > 0 ? source->facts.rate : 25);
 }
 
 /* The time at which its last frame ends. */
-static inline double et_source_finish(const et_source *source)
+static inline double et_footage_finish(const et_footage *source)
 {
-    return source->last_time + et_source_tick(source);
+    return source->last_time + et_footage_tick(source);
 }
 
 #endif

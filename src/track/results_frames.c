@@ -42,7 +42,7 @@ static int store_chunk(et_recorder *recorder)
 
 int et_recorder_add(et_recorder *recorder, const et_answer *answer)
 {
-    et_source *source = recorder->source;
+    et_footage *source = recorder->source;
     if (!source->frames++)
         source->first_time = answer->time;
     source->last_frame = answer->frame;
@@ -82,18 +82,18 @@ static bool take(et_replay *replay, void *bytes, int size)
 static int load_chunk(et_replay *replay)
 {
     et_results *results;
-    const int status = et_cast_results(replay->cast, replay->scene->kept, &results);
+    const int status = et_cast_results(replay->cast, replay->reel->kept, &results);
     replay->offset = replay->chunk.count = 0;
     if (status)
         return status;
-    return et_results_chunk(results, replay->scene->source.id, replay->chunks++, &replay->chunk);
+    return et_results_chunk(results, replay->reel->source.id, replay->chunks++, &replay->chunk);
 }
 
 static int damaged(const et_replay *replay)
 {
-    const et_scene *scene = replay->scene;
+    const et_reel *reel = replay->reel;
     return et_fail(replay->cast->log, ET_ERR_FORMAT, "%s: the frames of %s are damaged",
-                   scene->kept ? scene->kept : "results", scene->source.name);
+                   reel->kept ? reel->kept : "results", reel->source.name);
 }
 
 static bool is_sane(et_box box)
@@ -107,7 +107,7 @@ static int take_face(et_replay *replay)
     struct packed_face packed;
     if (!take(replay, &packed, sizeof packed) || !is_sane(packed.box))
         return damaged(replay);
-    const et_role *role = et_cast_role(replay->cast, replay->scene, packed.track);
+    const et_role *role = et_cast_role(replay->cast, replay->reel, packed.track);
     if (!role)
         return damaged(replay);
     const et_face face = {
@@ -144,15 +144,15 @@ void et_replay_free(et_replay *replay)
     *replay = (et_replay){0};
 }
 
-int et_replay_all(et_cast *cast, const et_scene *scene,
-                  int (*visit)(void *opaque, const et_scene *scene, const et_answer *answer),
+int et_replay_all(et_cast *cast, const et_reel *reel,
+                  int (*visit)(void *opaque, const et_reel *reel, const et_answer *answer),
                   void *opaque)
 {
-    et_replay replay = {.cast = cast, .scene = scene};
+    et_replay replay = {.cast = cast, .reel = reel};
     et_answer answer;
     int status, visited = ET_OK;
     while (!visited && !(status = et_replay_next(&replay, &answer)))
-        visited = visit(opaque, scene, &answer);
+        visited = visit(opaque, reel, &answer);
     et_replay_free(&replay);
     return status == ET_END ? ET_OK : status ? status : visited;
 }

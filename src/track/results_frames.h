@@ -13,7 +13,7 @@
 /* Starts zeroed but for the first three fields. It keeps the source's counts and times. */
 typedef struct et_recorder {
     et_results *results;
-    et_source *source;
+    et_footage *source;
     bool count_only; /* nobody will play the frames back */
     et_bytes chunk;
     int chunks;
@@ -24,10 +24,10 @@ int et_recorder_add(et_recorder *recorder, const et_answer *answer);
 /* Stores the source and the rest of its frames, and frees what the recorder holds. */
 int et_recorder_finish(et_recorder *recorder);
 
-/* Starts zeroed but for `cast` and `scene`. */
+/* Starts zeroed but for `cast` and `reel`. */
 typedef struct et_replay {
     et_cast *cast;
-    const et_scene *scene;
+    const et_reel *reel;
     et_bytes chunk;
     int chunks, offset;
     ET_ARRAY(et_face) faces;
@@ -37,9 +37,9 @@ typedef struct et_replay {
 int et_replay_next(et_replay *replay, et_answer *answer);
 void et_replay_free(et_replay *replay);
 
-/* Visits every frame of a scene. An error ends the visit with it. */
-int et_replay_all(et_cast *cast, const et_scene *scene,
-                  int (*visit)(void *opaque, const et_scene *scene, const et_answer *answer),
+/* Visits every frame of a reel. An error ends the visit with it. */
+int et_replay_all(et_cast *cast, const et_reel *reel,
+                  int (*visit)(void *opaque, const et_reel *reel, const et_answer *answer),
                   void *opaque);
 
 #endif

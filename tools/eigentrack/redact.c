@@ -39,9 +39,10 @@ int run_redact(cli_state *cli)
                  "\n"
                  "A further OUT can be NAME.doubts.csv, the moments that deserve a look, or\n"
                  "NAME.csv, the boxes, which you can correct and give back with --from.",
-        .examples = "eigentrack redact -o public.mp4 street.mp4\n"
-                    "eigentrack redact -g people.db --keep Ada -o public.mp4 -o boxes.csv talk.mp4\n"
-                    "eigentrack redact --from boxes.csv --keep Ada -f -o public.mp4 talk.mp4",
+        .examples =
+            "eigentrack redact -o public.mp4 street.mp4\n"
+            "eigentrack redact -g people.db --keep Ada -o public.mp4 -o boxes.csv talk.mp4\n"
+            "eigentrack redact --from boxes.csv --keep Ada -f -o public.mp4 talk.mp4",
         .options = options,
         .least = 1,
         .most = 1,
