@@ -170,7 +170,7 @@ int et_running_end(et_running *run, int status)
         conclude(run);
     et_outputs_close(&run->outputs);
     et_results_close(&run->cast.own);
-    et_cast_free(&run->cast);
+    et_cast_close(&run->cast);
     et_roster_close(&run->roster);
     et_script_free(&run->script);
     et_paths_free(&run->inputs);

@@ -266,7 +266,7 @@ int et_cast_portrait(et_cast *cast, const et_role *role, int rank, et_bytes *jpe
     return status ? status : et_results_portrait(results, reel->source.id, role->track, rank, jpeg);
 }
 
-void et_cast_free(et_cast *cast)
+void et_cast_close(et_cast *cast)
 {
     for (int i = 0; i < cast->reels.count; i++) {
         const et_reel *reel = &cast->reels.items[i];

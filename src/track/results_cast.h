@@ -55,7 +55,7 @@ typedef struct et_cast {
     char *opened_path;
 } et_cast;
 
-void et_cast_free(et_cast *cast);
+void et_cast_close(et_cast *cast);
 
 /* Whatever labels tracks, such as a roster. */
 typedef struct et_labeller {
