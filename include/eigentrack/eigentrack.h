@@ -5,6 +5,7 @@
 #include <eigentrack/common.h>
 #include <eigentrack/context.h>
 #include <eigentrack/enroll.h>
+#include <eigentrack/evaluate.h>
 #include <eigentrack/gallery.h>
 #include <eigentrack/image.h>
 #include <eigentrack/live.h>

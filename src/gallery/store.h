@@ -4,6 +4,7 @@
 
 #include <eigentrack/gallery.h>
 
+#include "gallery/digest.h"
 #include "gallery/likeness.h"
 #include "gallery/variety.h"
 
@@ -34,11 +35,6 @@ typedef struct et_likeness {
 } et_likeness;
 
 int et_likeness_of(et_likeness *likeness, et_describer *describer, const et_crops *crops);
-
-/* Tells files apart by their contents. */
-typedef struct et_digest {
-    char text[48];
-} et_digest;
 
 /* What an enrolment adds to one person. */
 typedef struct et_addition {

@@ -1,19 +1,11 @@
 /* Reads a file's tracks, and joins those of one person into a figure. */
 #include "pipeline/enrol_figures.h"
 
-#include "pipeline/analysis.h"
+#include "pipeline/survey.h"
 
 #include <stdlib.h>
 
 enum { DESCRIBED_CROPS = 3 };
-
-/* How far from the middle, as a share of the picture, a face counts for 61 % of a central one. */
-static const double CENTRAL_RADIUS = 0.2;
-
-typedef struct reading {
-    et_cast *scene;
-    const et_input_facts *facts;
-} reading;
 
 static void free_figure(et_figure *figure)
 {
@@ -23,43 +15,26 @@ static void free_figure(et_figure *figure)
     *figure = (et_figure){0};
 }
 
-void et_cast_free(et_cast *scene)
+void et_lineup_free(et_lineup *lineup)
 {
-    for (int i = 0; i < scene->figures.count; i++)
-        free_figure(&scene->figures.items[i]);
-    free(scene->figures.items);
-    *scene = (et_cast){0};
+    for (int i = 0; i < lineup->figures.count; i++)
+        free_figure(&lineup->figures.items[i]);
+    free(lineup->figures.items);
+    *lineup = (et_lineup){0};
 }
 
-static et_point place_of(et_box box, const et_input_facts *facts)
+static int add_track(void *opaque, const et_sighting *sighting)
 {
-    const et_point centre = et_box_centre(box);
-    return (et_point){fminf(centre.x / (float)facts->width, 1),
-                      fminf(centre.y / (float)facts->height, 1)};
-}
-
-/* Photographers centre their subject from side to side, but put the face at almost any height. */
-static double prominence_of(et_box box, const et_input_facts *facts)
-{
-    const et_point place = place_of(box, facts);
-    const double off_centre = hypot(place.x - 0.5, (place.y - 0.45) / 2) / CENTRAL_RADIUS;
-    return et_box_area(box) * exp(-off_centre * off_centre / 2);
-}
-
-static int add_track(void *opaque, const et_appearance *track)
-{
-    const reading *r = opaque;
-    const double frames = (double)(track->last_frame - track->first_frame + 1);
-    et_figure figure = {.place = place_of(track->views[0].box, r->facts),
-                        .time = track->first_time};
+    et_lineup *lineup = opaque;
+    const et_appearance *track = sighting->track;
+    et_figure figure = {
+        .prominence = sighting->prominence, .place = sighting->place, .time = track->first_time};
+    lineup->still = sighting->still;
     int err = ET_OK;
-    for (int i = 0; !err && i < track->view_count; i++) {
-        const et_view *view = &track->views[i];
-        figure.prominence += prominence_of(view->box, r->facts) * frames / track->view_count;
-        err = et_crops_append(&figure.crops, &view->crop, 1);
-    }
+    for (int i = 0; !err && i < track->view_count; i++)
+        err = et_crops_append(&figure.crops, &track->views[i].crop, 1);
     if (!err && ET_APPEND(&figure.spans, (et_frame_span){track->first_frame, track->last_frame}) &&
-        ET_APPEND(&r->scene->figures, figure))
+        ET_APPEND(&lineup->figures, figure))
         return ET_OK;
     free_figure(&figure);
     return ET_ERR_MEMORY;
@@ -113,16 +88,16 @@ static int from_left(const void *left, const void *right)
                                     : ET_COMPARE(a->time, b->time);
 }
 
-void et_cast_sort_from_left(et_cast *scene)
+void et_lineup_sort_from_left(et_lineup *lineup)
 {
-    if (scene->figures.count)
-        qsort(scene->figures.items, (size_t)scene->figures.count, sizeof(et_figure), from_left);
+    if (lineup->figures.count)
+        qsort(lineup->figures.items, (size_t)lineup->figures.count, sizeof(et_figure), from_left);
 }
 
-static int join_tracks(et_cast *scene, et_context *context)
+static int join_tracks(et_lineup *lineup, et_context *context)
 {
-    et_figure *figures = scene->figures.items;
-    const int count = scene->figures.count;
+    et_figure *figures = lineup->figures.items;
+    const int count = lineup->figures.count;
     if (count < 2)
         return ET_OK;
     qsort(figures, (size_t)count, sizeof *figures, by_prominence);
@@ -133,27 +108,16 @@ static int join_tracks(et_cast *scene, et_context *context)
         if (figures[i].crops.count)
             figures[kept++] = figures[i];
     }
-    scene->figures.count = kept;
+    lineup->figures.count = kept;
     qsort(figures, (size_t)kept, sizeof *figures, by_prominence);
     return err;
 }
 
-int et_cast_read(et_cast *scene, et_context *context, const char *path, int threads,
-                 const et_stop *stop)
+int et_lineup_read(et_lineup *lineup, et_context *context, const char *path, int threads,
+                   const et_stop *stop)
 {
-    const et_reader_settings settings = {
-        .input = path, .threads = threads, .stop = *stop, .log = *et_context_log(context)};
-    et_reader *reader;
-    int err = et_reader_open(&reader, &settings);
-    if (err)
-        return err;
-    reading r = {scene, et_reader_facts(reader)};
-    scene->still = r.facts->still;
-    et_analysis analysis = {
-        .purpose = ET_FOR_ENROLMENT, .threads = threads, .on_appearance = add_track, .opaque = &r};
-    et_stream_settings_default(&analysis.stream);
-    err = et_analyse(context, reader, &analysis);
-    et_reader_close(&reader);
-    const int joined = !err || err == ET_ERR_DAMAGED ? join_tracks(scene, context) : ET_OK;
+    const et_survey survey = {path, ET_FOR_ENROLMENT, threads, *stop, add_track, lineup};
+    const int err = et_survey_run(context, &survey);
+    const int joined = !err || err == ET_ERR_DAMAGED ? join_tracks(lineup, context) : ET_OK;
     return joined ? joined : err;
 }

@@ -14,31 +14,31 @@ typedef struct et_frame_span {
 typedef struct et_figure {
     et_crops crops; /* of the most prominent track first, and its best first */
     ET_ARRAY(et_frame_span) spans;
-    double prominence;     /* area times centrality, summed over the frames */
-    et_point place;        /* the centre of the best view, as shares of the picture's sides */
-    double time;           /* when the most prominent track begins */
+    double prominence;     /* of all the tracks together */
+    et_point place;        /* of the most prominent one */
+    double time;           /* when that one begins */
     et_subspace *subspace; /* made when it is first needed */
 } et_figure;
 
-typedef struct et_cast {
+typedef struct et_lineup {
     ET_ARRAY(et_figure) figures; /* the most prominent first */
     bool still;
     const et_figure *subject; /* NULL until it is chosen */
-} et_cast;
+} et_lineup;
 
-/* Fills a zeroed scene. After ET_ERR_DAMAGED it holds what could be read. */
-int et_cast_read(et_cast *scene, et_context *context, const char *path, int threads,
-                 const et_stop *stop);
-void et_cast_free(et_cast *scene);
+/* Fills a zeroed lineup. After ET_ERR_DAMAGED it holds what could be read. */
+int et_lineup_read(et_lineup *lineup, et_context *context, const char *path, int threads,
+                   const et_stop *stop);
+void et_lineup_free(et_lineup *lineup);
 
 /* Makes figure->subspace, if that has not been done. */
 int et_figure_describe(et_figure *figure, et_context *context);
 
 /* Puts the figures in the order in which users count them. */
-void et_cast_sort_from_left(et_cast *scene);
+void et_lineup_sort_from_left(et_lineup *lineup);
 
-/* Sets the subject of each scene that has none yet, where that can be done safely. The scenes are
+/* Sets the subject of each lineup that has none yet, where that can be done safely. The lineups are
  * all of one person, who already has the `known` crops. */
-int et_casts_choose(et_cast *scenes, int count, const et_crops *known, et_context *context);
+int et_lineups_choose(et_lineup *lineups, int count, const et_crops *known, et_context *context);
 
 #endif

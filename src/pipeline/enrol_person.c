@@ -7,8 +7,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <zlib.h>
 
 enum { LISTED_FIGURES = 8 };
 
@@ -24,29 +22,8 @@ typedef struct dossier {
     et_applicant *applicant;
     int threads_each;
     source *sources; /* one of each for each file */
-    et_cast *scenes;
+    et_lineup *lineups;
 } dossier;
-
-/* The size, the CRC-32 and the face that was asked for. */
-static et_digest digest_of(const char *path, int face, const et_stop *stop)
-{
-    et_digest digest = {""};
-    struct stat facts;
-    if (!strcmp(path, "-") || stat(path, &facts) || !S_ISREG(facts.st_mode))
-        return digest;
-    FILE *file = fopen(path, "rbe");
-    if (!file)
-        return digest;
-    uint8_t block[1 << 16];
-    unsigned long sum = 0;
-    while (!feof(file) && !ferror(file) && !et_stop_requested(stop))
-        sum = crc32_z(sum, block, fread(block, 1, sizeof block, file));
-    if (feof(file))
-        (void)snprintf(digest.text, sizeof digest.text, "%lld %08lx %d", (long long)facts.st_size,
-                       sum, face);
-    (void)fclose(file);
-    return digest;
-}
 
 static int read_file(void *opaque, int index)
 {
@@ -55,7 +32,7 @@ static int read_file(void *opaque, int index)
     const et_enrolment *request = intake->request;
     const char *path = d->files->items[index];
     source *s = &d->sources[index];
-    s->digest = digest_of(path, request->face, &request->stop);
+    s->digest = et_digest_file(path, request->face, &request->stop);
 
     int err = ET_OK;
     pthread_mutex_lock(&intake->lock);
@@ -68,8 +45,8 @@ static int read_file(void *opaque, int index)
     pthread_mutex_unlock(&intake->lock);
 
     if (!err && !s->repeated)
-        s->status =
-            et_cast_read(&d->scenes[index], intake->context, path, d->threads_each, &request->stop);
+        s->status = et_lineup_read(&d->lineups[index], intake->context, path, d->threads_each,
+                                   &request->stop);
     return err;
 }
 
@@ -77,7 +54,7 @@ static int note_file(void *opaque, int index, int status)
 {
     const dossier *d = opaque;
     source *s = &d->sources[index];
-    et_cast *scene = &d->scenes[index];
+    et_lineup *lineup = &d->lineups[index];
     if (status || s->status == ET_ERR_MEMORY || s->status == ET_ERR_STOPPED)
         return status ? status : s->status;
     if (s->status) {
@@ -85,31 +62,33 @@ static int note_file(void *opaque, int index, int status)
         s->digest = (et_digest){""};
     }
     if (s->status && s->status != ET_ERR_DAMAGED)
-        et_cast_free(scene);
+        et_lineup_free(lineup);
     const int face = d->intake->request->face;
-    if (face && face <= scene->figures.count) {
-        et_cast_sort_from_left(scene);
-        scene->subject = &scene->figures.items[face - 1];
+    if (face && face <= lineup->figures.count) {
+        et_lineup_sort_from_left(lineup);
+        lineup->subject = &lineup->figures.items[face - 1];
     }
     return ET_OK;
 }
 
-static void explain_ambiguity(const et_log *log, const char *path, const char *name, et_cast *scene)
+static void explain_ambiguity(const et_log *log, const char *path, const char *name,
+                              et_lineup *lineup)
 {
     char list[LISTED_FIGURES * 64] = "";
-    et_cast_sort_from_left(scene);
-    for (int i = 0; i < ET_MIN(scene->figures.count, LISTED_FIGURES); i++) {
-        const et_figure *figure = &scene->figures.items[i];
+    et_lineup_sort_from_left(lineup);
+    for (int i = 0; i < ET_MIN(lineup->figures.count, LISTED_FIGURES); i++) {
+        const et_figure *figure = &lineup->figures.items[i];
         const long seconds = lround(figure->time);
         char when[32] = "";
-        if (!scene->still)
+        if (!lineup->still)
             (void)snprintf(when, sizeof when, " at %ld:%02ld", seconds / 60, seconds % 60);
         const size_t used = strlen(list);
         (void)snprintf(list + used, sizeof list - used, "%sface %d is %.0f%% across%s",
                        i ? ", " : "", i + 1, 100 * figure->place.x, when);
     }
     et_say(log, ET_LOG_WARNING, "%s: skipped: none of its %d faces is clearly %s (%s%s)", path,
-           scene->figures.count, name, list, scene->figures.count > LISTED_FIGURES ? ", ..." : "");
+           lineup->figures.count, name, list,
+           lineup->figures.count > LISTED_FIGURES ? ", ..." : "");
 }
 
 /* Takes the crops of the file's subject, or says why not. */
@@ -118,26 +97,27 @@ static int collect(const dossier *d, int index)
     const et_log *log = et_context_log(d->intake->context);
     const char *path = d->files->items[index];
     const source *s = &d->sources[index];
-    et_cast *scene = &d->scenes[index];
+    et_lineup *lineup = &d->lineups[index];
     et_addition *addition = &d->applicant->addition;
     et_enrolled *outcome = &d->applicant->outcome;
-    if (scene->subject) {
+    if (lineup->subject) {
         outcome->added++;
         et_say(log, ET_LOG_DEBUG, "%s: of %d, took the face %.0f%% across and %.0f%% down", path,
-               scene->figures.count, 100 * scene->subject->place.x, 100 * scene->subject->place.y);
+               lineup->figures.count, 100 * lineup->subject->place.x,
+               100 * lineup->subject->place.y);
         if (*s->digest.text && !ET_APPEND(&addition->sources, s->digest))
             return ET_ERR_MEMORY;
-        return et_crops_append(&addition->crops, scene->subject->crops.items,
-                               scene->subject->crops.count);
+        return et_crops_append(&addition->crops, lineup->subject->crops.items,
+                               lineup->subject->crops.count);
     }
     if (s->repeated) {
         outcome->repeated++;
-    } else if (scene->figures.count && d->intake->request->face) {
+    } else if (lineup->figures.count && d->intake->request->face) {
         et_say(log, ET_LOG_WARNING, "%s: skipped: there is no face %d, only %d", path,
-               d->intake->request->face, scene->figures.count);
-    } else if (scene->figures.count) {
+               d->intake->request->face, lineup->figures.count);
+    } else if (lineup->figures.count) {
         outcome->ambiguous++;
-        explain_ambiguity(log, path, addition->name, scene);
+        explain_ambiguity(log, path, addition->name, lineup);
     } else if (!s->status) {
         et_say(log, ET_LOG_WARNING, "%s: skipped: no face found", path);
     }
@@ -167,7 +147,7 @@ static int weigh(const dossier *d)
         err = et_gallery_known_crops(intake->gallery, d->applicant->addition.name, &known);
     pthread_mutex_unlock(&intake->lock);
     if (!err && !intake->request->face)
-        err = et_casts_choose(d->scenes, d->files->count, &known, intake->context);
+        err = et_lineups_choose(d->lineups, d->files->count, &known, intake->context);
     for (int i = 0; !err && i < d->files->count; i++)
         err = collect(d, i);
     if (!err)
@@ -187,19 +167,19 @@ int et_applicant_prepare(et_applicant *applicant, et_intake *intake,
                  .applicant = applicant,
                  .threads_each = ET_MAX(threads / count, 1),
                  .sources = calloc((size_t)count, sizeof *d.sources),
-                 .scenes = calloc((size_t)count, sizeof *d.scenes)};
+                 .lineups = calloc((size_t)count, sizeof *d.lineups)};
     const et_jobs jobs = {.count = count,
                           .threads = threads,
                           .work = read_file,
                           .finish = note_file,
                           .opaque = &d,
                           .stop = intake->request->stop};
-    int err = d.sources && d.scenes ? et_jobs_run(&jobs) : ET_ERR_MEMORY;
+    int err = d.sources && d.lineups ? et_jobs_run(&jobs) : ET_ERR_MEMORY;
     if (!err)
         err = weigh(&d);
-    for (int i = 0; d.scenes && i < count; i++)
-        et_cast_free(&d.scenes[i]);
-    free(d.scenes);
+    for (int i = 0; d.lineups && i < count; i++)
+        et_lineup_free(&d.lineups[i]);
+    free(d.lineups);
     free(d.sources);
     return err;
 }

@@ -23,6 +23,7 @@ static const command commands[] = {
     {"track", run_track, "find, follow and name the faces in videos and photos"},
     {"redact", run_redact, "hide faces in a video or a photo"},
     {"export", run_export, "name the faces in kept results, and write them in any format"},
+    {"eval", run_eval, "measure right and wrong names on your own labelled files"},
     {0},
 };
 
