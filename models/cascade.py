@@ -41,9 +41,9 @@ def main(path: str) -> None:
         print(stump(tree, features))
     print(f"}};\nconst et_cascade_stage et_cascade_stages[{len(stages)}] = {{")
     for stage in stages:
-        print(
-            f"{{{len(stage.findall('weakClassifiers/_'))}, {numbers(stage, 'stageThreshold')[0]}f}},"
-        )
+        count = len(stage.findall("weakClassifiers/_"))
+        (threshold,) = numbers(stage, "stageThreshold")
+        print(f"{{{count}, {threshold}f}},")
     print("};")
 
 

@@ -6,7 +6,7 @@
 #include <string.h>
 
 #define INLINE static inline __attribute__((always_inline))
-#define EACH_LANE(i) _Pragma("omp simd") for (int i = 0; (i) < LANES; (i)++)
+#define EACH_LANE(i) _Pragma("omp simd") for (int(i) = 0; (i) < LANES; (i)++)
 
 enum {
     LANES = ET_CASCADE_LANES,

@@ -9,6 +9,7 @@ ONNX's reference evaluator computes those graphs once, and the results replace t
 import sys
 from pathlib import Path
 
+import numpy as np
 import onnx
 from onnx.reference import ReferenceEvaluator
 
@@ -31,7 +32,9 @@ def fold_constants(model: onnx.ModelProto) -> None:
     values = ReferenceEvaluator(weights, opsets=opsets).run(None, {})
 
     inputs = [value for value in graph.input if any(value.name in n.input for n in varying)]
-    tensors = list(map(onnx.numpy_helper.from_array, values, needed))
+    tensors = [
+        onnx.numpy_helper.from_array(np.asarray(v), n) for v, n in zip(values, needed, strict=True)
+    ]
     graph.CopyFrom(onnx.helper.make_graph(varying, graph.name, inputs, graph.output, tensors))
 
 

@@ -33,6 +33,7 @@ int run_track(cli_state *cli);
 int run_redact(cli_state *cli);
 int run_export(cli_state *cli);
 int run_eval(cli_state *cli);
+int run_models(cli_state *cli);
 
 /* Rows for a table of options. Each stores into `cli`. */
 cli_option gallery_option(cli_state *cli, bool required);
