@@ -1,4 +1,7 @@
 # make              the command, build/eigentrack, and the library
+# make demo         names the people in a short film, in build/demo/
+# make install      also uninstall, with PREFIX and DESTDIR; make deb packs a Debian package
+# make bench        times us beside OpenCV; VIDEOS="a.mp4 b.mp4" takes your own
 # make test         every test; ONLY=ring runs tests/test_ring.* alone
 # make lint         the linters; FILES="a.c b.py" checks those alone
 # make fuzz         a short seeded run of each fuzzer; ONLY=name runs one
@@ -16,7 +19,7 @@ CASCADE ?= /usr/share/opencv4/haarcascades/haarcascade_frontalface_alt.xml
 WERROR ?= -Werror
 
 .DELETE_ON_ERROR:
-.PHONY: all clean
+.PHONY: all demo bench clean
 all:
 
 include mk/deps.mk
@@ -34,7 +37,8 @@ AVX2 = -mavx2 -mfma
 SAY = $(if $(V),,@echo '  $1 $@';)
 COMPILE = $(call SAY,CC)$(CC) $(PREPROCESS) $(LOCAL_FLAGS) $(WARNINGS) $(CODEGEN) $(CFLAGS) -MMD -MP
 LINK = $(call SAY,LD)$(CC) $(CODEGEN) $(CFLAGS) -Wl,--as-needed $(LDFLAGS) -o $@ $(filter %.o %.a,$^)
-LIBS = $(DEPS_LIBS) $(OPENVINO_RPATH) -lcsv -lm $(LDLIBS)
+LIBS = $(DEPS_LIBS) -lcsv -lm $(LDLIBS)
+LOCAL_LIBS = $(LIBS) $(OPENVINO_RPATH)
 
 FOREIGN = $(if $(filter x86_64-%,$(shell $(CC) -dumpmachine 2>/dev/null)),,%_avx2.c)
 objects = $(patsubst %.c,$(BUILD)/%.o,$(filter-out $(FOREIGN),$(wildcard $1)))
@@ -52,10 +56,10 @@ $(LIBRARY): $(LIBRARY_OBJECTS) $(wildcard src/*/)
 
 .SECONDEXPANSION:
 $(PROGRAMS): $(BUILD)/%: $$(call objects,tools/$$*/*.c tools/common/*.c) $(LIBRARY)
-	$(LINK) $(LIBS)
+	$(LINK) $(LOCAL_LIBS)
 
 $(SAMPLES): %: %.o $(LIBRARY)
-	$(LINK) $(LIBS)
+	$(LINK) $(LOCAL_LIBS)
 
 # The tools and samples are ordinary clients: src/ is not on their include path.
 $(BUILD)/src/%.o: LOCAL_FLAGS += -Isrc
@@ -63,7 +67,7 @@ $(BUILD)/tools/%.o: LOCAL_FLAGS += -Itools
 $(BUILD)/%_avx2.o: LOCAL_FLAGS += $(AVX2)
 
 # Files that the assembler embeds, which the compiler does not list.
-$(BUILD)/src/output/report.o: $(wildcard src/output/report.[hj]* src/output/report.css)
+$(BUILD)/src/output/report.o: $(filter-out %.c,$(wildcard src/output/report.*))
 
 $(BUILD)/%.o: %.c
 	@mkdir -p $(@D)
@@ -74,8 +78,15 @@ $(BUILD)/src/face/cascade_table.o: models/cascade.py $(CASCADE)
 	@python3 $< $(CASCADE) >$(@:.o=.c)
 	$(COMPILE) -c -o $@ $(@:.o=.c)
 
+demo: $(BUILD)/eigentrack | packages-demo $(MEDIA)
+	@samples/demo.sh $< $(MEDIA) $(BUILD)/demo
+
+bench: $(BUILD)/eigentrack | $(VENV)/bench.installed $(MEDIA) $$(NETS)
+	@EIGENTRACK_MODELS=$(NETS) $(PYTHON) tools/bench/race.py --program $< --media $(MEDIA) \
+	    --cascade $(CASCADE) --out $(BUILD)/bench $(BENCH_FLAGS) $(VIDEOS)
+
 clean:
 	$(RM) -r $(filter-out $(DOWNLOADS),$(wildcard $(BUILD)/*))
 
-include mk/test.mk mk/lint.mk
+include mk/test.mk mk/lint.mk mk/install.mk
 -include $(wildcard $(BUILD)/*/*.d $(BUILD)/src/*/*.d $(BUILD)/tools/*/*.d $(BUILD)/tests/*/*.d)

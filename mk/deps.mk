@@ -24,16 +24,19 @@ $(BUILD)/flags.mk: deps/debian.txt mk/deps.mk mk/flags.sh $(wildcard local.mk)
 	@$(PKG_CONFIG) --exists openvino || test -d $(OPENVINO_WHEEL) || $(SETUP) openvino $(OPENVINO_WHEEL)
 	@mk/flags.sh '$(PKG_CONFIG)' $(OPENVINO_WHEEL) $(MODULES) >$@
 
-.PHONY: packages-demo packages-test packages-check
-packages-demo packages-test packages-check: packages-%:
+JOBS = $(addprefix packages-,demo install deb test check)
+.PHONY: $(JOBS)
+$(JOBS): packages-%:
 	@$(SETUP) packages $*
-packages-test: packages-demo
+packages-deb: packages-install
+packages-test: packages-demo packages-deb
 packages-check: packages-test
 
 $(MEDIA) $(DOWNLOADS)/quantised:
 	@$(SETUP) $(@F) $@
 
-$(VENV)/installed: deps/python.txt | packages-test
+$(VENV)/bench.installed: | $(VENV)/python.installed
+$(VENV)/%.installed: deps/%.txt | packages-test
 	@test -x $(PYTHON) || python3 -m venv $(VENV)
-	@$(PYTHON) -m pip -q install -r $<
+	@$(PYTHON) -m pip -q install $(if $(filter bench,$*),--no-deps) -r $<
 	@touch $@

@@ -12,7 +12,7 @@ LINTERS = lint-layout lint-python lint-shell $(ALONE) $(TIDY)
 
 .PHONY: lint format $(LINTERS)
 lint: $(LINTERS)
-$(LINTERS) format: | packages-check $(VENV)/installed
+$(LINTERS) format: | packages-check $(VENV)/python.installed
 
 lint-layout:
 	@$(if $(C_FILES),clang-format --dry-run -Werror $(C_FILES))

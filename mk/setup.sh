@@ -9,7 +9,7 @@ set -euo pipefail
 
 packages() {
     [[ ${INSTALL_PACKAGES:-yes} == yes ]] && command -v apt-get >/dev/null || return 0
-    local job names name missing=() as_root=()
+    local lock job names name missing=() as_root=()
     while read -r job names; do
         [[ " $* " == *" $job "* ]] || continue
         for name in $names; do
@@ -18,10 +18,11 @@ packages() {
     done <deps/debian.txt
     ((${#missing[@]})) || return 0
     echo "Installing ${missing[*]} (INSTALL_PACKAGES=no leaves that to you)" >&2
+    exec {lock}<"$0" && flock "$lock" # make -j may run several of us, and apt takes one
     ((EUID == 0)) || as_root=(sudo)
     "${as_root[@]}" apt-get -qq update
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
-        apt-get -qq install --no-install-recommends "${missing[@]}"
+        apt-get -qq -o Dpkg::Use-Pty=0 install --no-install-recommends "${missing[@]}"
 }
 
 is_installed() {

@@ -10,11 +10,11 @@ FUZZ_SECONDS ?= 10
 STAND_INS = $(DOWNLOADS)/stand-ins
 NETS = $(or $(EIGENTRACK_MODELS),$(STAND_INS))
 
-$(STAND_INS): | $(DOWNLOADS)/quantised $(VENV)/installed
+$(STAND_INS): | $(DOWNLOADS)/quantised $(VENV)/python.installed
 	@$(PYTHON) tests/support/stand_ins.py $(DOWNLOADS)/quantised $@
 
 .PHONY: test fuzz
-test: all $(TEST_PROGRAMS) $(if $(filter %.py,$(TESTS)),$(SAMPLES)) | $(VENV)/installed $(MEDIA) $(NETS)
+test: all $(TEST_PROGRAMS) $(if $(filter %.py,$(TESTS)),$(SAMPLES)) | $(VENV)/python.installed $(MEDIA) $(NETS)
 	$(if $(TESTS),,$(error No test is called $(ONLY)))
 	@ET_TEST_BUILD=$(abspath $(BUILD)) ET_TEST_MEDIA=$(abspath $(MEDIA)) ET_TEST_SANITIZE=$(SANITIZE) \
 	    EIGENTRACK_MODELS=$(abspath $(NETS)) $(PYTHON) -m pytest $(sort $(TESTS)) $(PYTEST_FLAGS)
@@ -27,10 +27,13 @@ $(BUILD)/libtools.a: $(filter-out %/main.o,$(call objects,tools/common/*.c tools
 	$(call SAY,AR)$(RM) $@ && $(AR) rcs $@ $^
 
 $(TEST_PROGRAMS): %: %.o $(call objects,tests/support/*.c) $(BUILD)/libtools.a $(LIBRARY)
-	$(LINK) $(LIBS) -lcmocka
+	$(LINK) $(LOCAL_LIBS) -lcmocka
+
+FALLIBLE = $(shell sed -n 's/^FALLIBLE.\(\w*\),.*/\1/p' tests/test_allocation.c) asprintf
+$(BUILD)/tests/test_allocation: private LOCAL_LIBS += $(FALLIBLE:%=-Wl,--wrap=%)
 
 $(FUZZERS): %: %.o $(BUILD)/libtools.a $(LIBRARY)
-	$(LINK) -fsanitize=fuzzer $(LIBS)
+	$(LINK) -fsanitize=fuzzer $(LOCAL_LIBS)
 
 # Seeds, if any, are in tests/fuzz/NAME/ and a dictionary in tests/fuzz/NAME.dict.
 ifeq ($(SANITIZE),fuzzer)
