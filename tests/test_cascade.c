@@ -58,7 +58,8 @@ static void a_portrait_has_one_face_where_the_net_puts_it(void **state)
     const et_detection face = only_face();
     assert_true(et_box_iou(face.box, FACE) > 0.7f);
     for (int i = 0; i < 2; i++)
-        assert_true(hypotf(face.landmarks[i].x - EYES[i].x, face.landmarks[i].y - EYES[i].y) < 6);
+        assert_true(hypotf(face.landmarks[i].x - EYES[i].x, face.landmarks[i].y - EYES[i].y) <
+                    FACE.w / 10);
 }
 
 static void a_tilted_face_has_tilted_eyes(void **state)
