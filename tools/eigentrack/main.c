@@ -1,20 +1,6 @@
-/* Picks the subcommand, and turns signals into a request to stop and its status into ours. */
 #include "cli.h"
 
-#include <errno.h>
-#include <signal.h>
-#include <stdatomic.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
-typedef struct command {
-    const char *name;
-    int (*run)(cli_state *cli);
-    const char *summary;
-} command;
-
-static const command commands[] = {
+static const cli_command commands[] = {
     {"enroll", run_enroll, "add people to a gallery, from photos and clips"},
     {"people", run_people, "list the people in a gallery"},
     {"rename", run_rename, "give a person another name"},
@@ -28,92 +14,13 @@ static const command commands[] = {
     {0},
 };
 
-static atomic_bool signalled;
-
-static void on_signal(int number)
-{
-    (void)number;
-    signalled = true;
-}
-
-static bool was_signalled(void *opaque)
-{
-    (void)opaque;
-    return signalled;
-}
-
-/* Without SA_RESTART, a signal also ends a blocked read. A closed pipe and a file size limit
- * become failed writes, so that the outputs are wound up. */
-static et_stop catch_signals(void)
-{
-    const struct sigaction stop = {.sa_handler = on_signal}, ignore = {.sa_handler = SIG_IGN};
-    struct sigaction hangup;
-    sigaction(SIGINT, &stop, NULL);
-    sigaction(SIGTERM, &stop, NULL);
-    if (!sigaction(SIGHUP, NULL, &hangup) && hangup.sa_handler != SIG_IGN) /* as under nohup */
-        sigaction(SIGHUP, &stop, NULL);
-    sigaction(SIGPIPE, &ignore, NULL);
-    sigaction(SIGXFSZ, &ignore, NULL);
-    return (et_stop){was_signalled, NULL};
-}
-
-static void print_overview(FILE *to)
-{
-    (void)fputs("Usage: eigentrack COMMAND [OPTION]... [ARGUMENT]...\n\n"
-                "Says who is in a video, where and when.\n\nCommands:\n",
-                to);
-    for (const command *c = commands; c->name; c++)
-        (void)fprintf(to, "  %-8s %s\n", c->name, c->summary);
-    (void)fputs("\nOptions:\n"
-                "  -h, --help     show this help; after a command, show that command's\n"
-                "      --version  show the version\n\nExamples:\n"
-                "  eigentrack enroll -g people.db photos/\n"
-                "  eigentrack track -g people.db -o faces.csv -o annotated.mp4 meeting.mp4\n",
-                to);
-}
-
-static int dispatch(cli_state *cli)
-{
-    char **words = cli->arguments.items;
-    if (!strcmp(words[0], "help") && words[1]) {
-        words[0] = words[1];
-        words[1] = "--help";
-    }
-    if (!strcmp(words[0], "--version")) {
-        printf("eigentrack %s\n", et_version());
-        return ET_OK;
-    }
-    if (!strcmp(words[0], "--help") || !strcmp(words[0], "-h") || !strcmp(words[0], "help")) {
-        print_overview(stdout);
-        return ET_OK;
-    }
-    static char title[32];
-    for (const command *c = commands; c->name; c++)
-        if (!strcmp(words[0], c->name)) {
-            (void)snprintf(title, sizeof title, "eigentrack %s", c->name);
-            cli->arguments.command = title;
-            return c->run(cli);
-        }
-    options_refuse(&cli->arguments, "unknown command '%s'", words[0]);
-}
-
 int main(int argc, char **argv)
 {
-    if (argc < 2) {
-        print_overview(stderr);
-        return EXIT_USAGE;
-    }
-    cli_state cli = {.arguments = {"eigentrack", argv + 1, argc - 1}, .stop = catch_signals()};
-    et_settings_default(&cli.settings);
-    cli.settings.log = console_log(&cli);
-
-    int err = dispatch(&cli);
-    console_clear();
-    if (err == ET_ERR_MEMORY || err == ET_ERR_STOPPED)
-        console_say(&cli, ET_LOG_ERROR, "%s", et_status_text(err));
-    if (!err && (fflush(stdout) || ferror(stdout)) && errno != EPIPE) {
-        console_say(&cli, ET_LOG_ERROR, "standard output: %s", strerror(errno));
-        err = ET_ERR_IO;
-    }
-    return !err ? EXIT_SUCCESS : err == ET_ERR_ARGUMENT ? EXIT_USAGE : EXIT_FAILURE;
+    static const cli_program program = {
+        .name = "eigentrack",
+        .about = "Says who is in a video, where and when.",
+        .examples = "  eigentrack enroll -g people.db photos/\n"
+                    "  eigentrack track -g people.db -o faces.csv -o annotated.mp4 meeting.mp4\n",
+        .commands = commands};
+    return cli_main(&program, argc, argv);
 }

@@ -35,13 +35,13 @@ void console_clear(void)
 
 static void write_line(void *opaque, et_log_level level, const char *message)
 {
-    static const char *const prefixes[] = {"eigentrack: ", "eigentrack: warning: ", "", ""};
     const cli_state *cli = opaque;
     if (level > (cli->verbose ? ET_LOG_DEBUG : cli->quiet ? ET_LOG_WARNING : ET_LOG_INFO))
         return;
     flockfile(stderr);
     console_clear();
-    (void)fputs(prefixes[level], stderr);
+    if (level <= ET_LOG_WARNING)
+        (void)fprintf(stderr, "%s: %s", cli->program, level == ET_LOG_WARNING ? "warning: " : "");
     put_printable(message);
     (void)fputc('\n', stderr);
     funlockfile(stderr);
