@@ -15,9 +15,9 @@ echo "activate-noawait ldconfig" >"$tree/DEBIAN/triggers"
 
 echo "Source: eigentrack" >debian/control
 linked=$(dpkg-shlibdeps -O -xeigentrack --warnings=0 --ignore-missing-info "${ours[@]}")
-# Libraries that are loaded only when they are needed, which dpkg-shlibdeps cannot see.
+# This one is loaded only for cameras, so dpkg-shlibdeps cannot see it.
 # shellcheck disable=SC2016
-loaded=$(dpkg-query -W -f '${Depends}\n' libavdevice-dev libavfilter-dev | grep -oE 'libav(device|filter)[0-9]+' | sort -u | paste -sd ,)
+loaded=$(dpkg-query -W -f '${Depends}\n' libavdevice-dev | grep -oE 'libavdevice[0-9]+')
 
 cat >"$tree/DEBIAN/control" <<END
 Package: eigentrack

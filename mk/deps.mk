@@ -24,11 +24,10 @@ $(BUILD)/flags.mk: deps/debian.txt mk/deps.mk mk/flags.sh $(wildcard local.mk)
 	@$(PKG_CONFIG) --exists openvino || test -d $(OPENVINO_WHEEL) || $(SETUP) openvino $(OPENVINO_WHEEL)
 	@mk/flags.sh '$(PKG_CONFIG)' $(OPENVINO_WHEEL) $(MODULES) >$@
 
-JOBS = $(addprefix packages-,demo install deb test check)
+JOBS = $(addprefix packages-,demo deb test check)
 .PHONY: $(JOBS)
 $(JOBS): packages-%:
 	@$(SETUP) packages $*
-packages-deb: packages-install
 packages-test: packages-demo packages-deb
 packages-check: packages-test
 

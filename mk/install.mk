@@ -29,7 +29,7 @@ $(INSTALLED_PROGRAMS): $(STAGE)/%: $$(call objects,tools/$$*/*.c tools/common/*.
 	$(LINK) $(STAGE)/$(SHARED) $(LIBS) \
 	    -Wl,-rpath,'$$ORIGIN/'"$$(realpath -sm --relative-to='$(BINDIR)' '$(LIBDIR)')"
 
-man: $(PROGRAMS) | packages-install
+man: $(PROGRAMS)
 	@mk/man.sh $(VERSION) $(STAGE)/man $^
 
 # Outside /usr the loader may not look in LIBDIR, so programs are told where it is.

@@ -6,20 +6,16 @@ shift 2
 rm -rf "$folder"
 mkdir -p "$folder"
 
-# page COMMAND SUMMARY SEE-ALSO
+# page NAME SUMMARY SEE-ALSO <HELP
 page() {
-    local name
-    name=$(basename "${1// /-}")
-    help2man --no-info --locale=C.UTF-8 --version-string="$version" --source="eigentrack $version" \
-        --include=<(printf '[NAME]\n%s \\- %s\n[SEE ALSO]\n%s\n' "$name" "$2" "$3") "$1" |
-        sed "s/^\.TH [^ ]*/.TH ${name^^}/" >"$folder/$name.1"
+    awk -f mk/man.awk -v name="$1" -v summary="$2" -v others="$3" -v version="$version" >"$folder/$1.1"
 }
 
 for program; do
     name=$(basename "$program") help=$("$program" --help) others=
     while read -r command summary; do
-        page "$program $command" "$summary" ".BR $name (1)"
-        others+=".BR $name-$command (1)"$'\n'
+        "$program" "$command" --help | page "$name-$command" "$summary" "$name(1)"
+        others+="${others:+, }$name-$command(1)"
     done < <(sed -n '/^Commands:/,/^$/{/^  [a-z]/p}' <<<"$help")
-    page "$program" "$(sed -n '/^$/{n;s/\.$//;s/./\l&/p;q}' <<<"$help")" "$others"
+    page "$name" "$(sed -n '/^$/{n;s/\..*//;s/./\l&/p;q}' <<<"$help")" "$others" <<<"$help"
 done

@@ -10,13 +10,14 @@
 
 #include <errno.h>
 #include <execinfo.h>
+#include <jansson.h>
 #include <pthread.h>
+#include <sqlite3.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
-enum { CHAIN = 4, MOST_CHAINS = 1 << 13 };
+enum { CHAIN = 5, MOST_CHAINS = 1 << 13 };
 
 static struct {
     pthread_mutex_t lock; /* of all the rest */
@@ -25,12 +26,25 @@ static struct {
     int count;
 } failed = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
+extern const char code_start[] __asm__("__executable_start"), code_end[] __asm__("etext");
+
+/* The innermost calls that are in this program, and not in a shared library. */
+static void find_chain(void *chain[CHAIN])
+{
+    void *calls[32];
+    const int depth = backtrace(calls, ET_COUNT(calls));
+    memset(chain, 0, CHAIN * sizeof *chain);
+    for (int i = 0, kept = 0; i < depth && kept < CHAIN; i++)
+        if ((char *)calls[i] >= code_start && (char *)calls[i] < code_end)
+            chain[kept++] = calls[i];
+}
+
 static bool fails(void)
 {
     pthread_mutex_lock(&failed.lock);
     bool is_new = failed.armed && failed.count < MOST_CHAINS;
     if (is_new)
-        backtrace(failed.chains[failed.count], CHAIN);
+        find_chain(failed.chains[failed.count]);
     for (int i = 0; is_new && i < failed.count; i++)
         is_new = memcmp(failed.chains[i], failed.chains[failed.count], sizeof *failed.chains) != 0;
     if (is_new) {
@@ -83,6 +97,22 @@ int wrap_asprintf(char **to, const char *format, ...)
     return length;
 }
 
+static sqlite3_mem_methods sqlite_memory;
+
+static void *fallible_for_sqlite(int size)
+{
+    return fails() ? NULL : sqlite_memory.xMalloc(size);
+}
+
+static void reach_into_libraries(void)
+{
+    json_set_alloc_funcs(wrap_malloc, free);
+    assert_ok(sqlite3_config(SQLITE_CONFIG_GETMALLOC, &sqlite_memory));
+    sqlite3_mem_methods fallible = sqlite_memory;
+    fallible.xMalloc = fallible_for_sqlite;
+    assert_ok(sqlite3_config(SQLITE_CONFIG_MALLOC, &fallible));
+}
+
 /* `reset` is a shell command that undoes the job, and `check` one that accepts its work. */
 static void exhaust(int (*job)(void), const char *reset, const char *check)
 {
@@ -123,6 +153,7 @@ static int enrol_into(const char *gallery)
 static int set_up(void **state)
 {
     (void)state;
+    reach_into_libraries();
     test_shell("mkdir people && ffmpeg -v error -i '%s' -vf crop=200:200:124:20,scale=96:96 "
                "people/Pilot.png -vf crop=200:200:124:20,scale=96:96,loop=5:1 -q:v 2 clip.avi",
                test_media("astronaut.png"));
