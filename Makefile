@@ -29,7 +29,7 @@ sanitize_thread = -fsanitize=thread
 sanitize_fuzzer = $(sanitize_address) -fsanitize=fuzzer-no-link
 
 WARNINGS = -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla -Wundef \
-           -Wno-pass-failed $(WERROR)
+           -Wno-missing-field-initializers -Wno-pass-failed $(WERROR)
 CODEGEN = -pthread -fPIC -fvisibility=hidden -fno-math-errno -fno-trapping-math -fopenmp-simd \
           $(sanitize_$(SANITIZE))
 PREPROCESS = -std=c11 -D_GNU_SOURCE -Iinclude $(DEPS_CFLAGS) $(CPPFLAGS)
