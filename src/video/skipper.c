@@ -4,9 +4,11 @@
 
 #include <math.h>
 
-#define LONGEST_GAP 0.13 /* seconds from one decoded frame to the next */
-#define SURPRISE 2.0     /* a packet this many times its peers' size may hold a cut */
-#define MEMORY 0.25      /* the weight of a new packet in a running mean */
+#define LONGEST_GAP 0.13  /* seconds from one decoded frame to the next */
+#define SURPRISE 2.0      /* a packet this many times its peers' size may hold a cut */
+#define MILD_SURPRISE 1.2 /* and so may this, if it is also... */
+#define FRESH_SHARE 0.3   /* ...this share of a key frame, as happens amid fast motion */
+#define MEMORY 0.25       /* the weight of a new packet in a running mean */
 
 void et_skipper_start(et_skipper *skipper, const AVCodecParameters *codec)
 {
@@ -68,6 +70,19 @@ static bool surprises(double *mean, int size)
     return surprising;
 }
 
+static bool may_hold_cut(et_skipper *skipper, const AVPacket *anchor)
+{
+    if (anchor->flags & AV_PKT_FLAG_KEY) {
+        skipper->key_size = anchor->size;
+        return true;
+    }
+    const bool fresh =
+        anchor->size > FRESH_SHARE * skipper->key_size &&
+        anchor->size > MILD_SURPRISE * fmin(skipper->anchor_size, skipper->last_anchor_size);
+    skipper->last_anchor_size = anchor->size;
+    return surprises(&skipper->anchor_size, anchor->size) || fresh;
+}
+
 /* Seconds between the decoded frames on either side of `time`; infinite if one is missing. */
 static double gap_around(const et_skipper *skipper, double time)
 {
@@ -92,9 +107,8 @@ static void remember(et_skipper *skipper, et_spare spare)
 
 bool et_skipper_skips(et_skipper *skipper, const AVPacket *packet, double time, bool may_skip)
 {
-    const bool key = packet->flags & AV_PKT_FLAG_KEY;
     skipper->active &= packet->pts != AV_NOPTS_VALUE;
-    skipper->keyed |= key;
+    skipper->keyed |= packet->flags & AV_PKT_FLAG_KEY;
     if (!skipper->active || !skipper->keyed)
         return false;
 
@@ -103,7 +117,7 @@ bool et_skipper_skips(et_skipper *skipper, const AVPacket *packet, double time, 
     bool skip = false;
     if (packet->pts > skipper->newest) {
         skipper->newest = packet->pts;
-        skipper->eventful = key || surprises(&skipper->anchor_size, packet->size);
+        skipper->eventful = may_hold_cut(skipper, packet);
     } else if (disposable && shown && skipper->pending_count < ET_SKIPPER_PENDING) {
         skipper->eventful |= surprises(&skipper->spare_size, packet->size);
         skip = may_skip && !skipper->eventful && gap_around(skipper, time) <= LONGEST_GAP;

@@ -20,11 +20,12 @@ typedef struct et_spare {
 typedef struct et_skipper {
     bool active; /* the stream is of a kind in which one packet is certainly one frame */
     bool hevc;
-    int length_size;                   /* of the prefix of each NAL unit; 0 for start codes */
-    int top_layer;                     /* the highest temporal layer so far */
-    bool keyed;                        /* a key frame has come */
-    int64_t newest;                    /* the anchor's timestamp */
-    bool eventful;                     /* the current group may hold a cut */
+    int length_size; /* of the prefix of each NAL unit; 0 for start codes */
+    int top_layer;   /* the highest temporal layer so far */
+    bool keyed;      /* a key frame has come */
+    int64_t newest;  /* the anchor's timestamp */
+    bool eventful;   /* the current group may hold a cut */
+    int key_size, last_anchor_size;
     double anchor_size, spare_size;    /* running means, in bytes */
     double decoded[ET_SKIPPER_RECENT]; /* the times of the latest frames sent to the decoder */
     unsigned decoded_count;
