@@ -114,7 +114,7 @@ static void an_interlaced_frame_is_its_first_field(void **state)
     (void)state;
     for (int bottom = 0; bottom < 2; bottom++) {
         test_shell(FFMPEG "-f lavfi -i \"color=s=96x64:d=0.2,geq='if(mod(Y+%d,2),50,200)':128:128,"
-                          "setfield=%s\" -c:v mpeg2video -q:v 1 -flags +ildct+ilme fields.ts",
+                          "setfield=%s\" -c:v libx264 -crf 1 -flags +ildct fields.ts",
                    bottom, bottom ? "bff" : "tff");
         assert_int_equal(
             read_all((et_reader_settings){.input = "fields.ts"}, assert_one_field).count, 5);
@@ -133,15 +133,13 @@ static void a_turn_turns_the_aspect_too(void **state)
 static void size_format_and_clock_may_change_midstream(void **state)
 {
     (void)state;
-    test_shell(FFMPEG CARD "-t 1 -output_ts_offset 3600 a.ts -t 1 -s 192x128 -pix_fmt yuv422p b.ts "
-                           "-t 1 -output_ts_offset 500 c.ts && cat a.ts b.ts c.ts >joined.ts");
+    test_shell(FFMPEG CARD
+               "-t 1 -c:v libx264 -output_ts_offset 3600 a.ts "
+               "-t 1 -c:v libx264 -s 192x128 -pix_fmt yuv444p10 b.ts "
+               "-t 1 -c:v libx264 -output_ts_offset 500 c.ts && cat a.ts b.ts c.ts >joined.ts");
     const reading r = read_card("joined.ts");
     assert_steady(&r, 75, 0.04);
-    test_shell(FFMPEG CARD "-t 1 -c:v libx264 a.ts -t 1 -c:v libx264 -s 192x128 -pix_fmt yuv444p10 "
-                           "b.ts && cat a.ts b.ts >joined.ts");
-    const reading changed = read_card("joined.ts");
-    assert_steady(&changed, 50, 0.04);
-    assert_true(changed.frames[24].width == 96 && changed.frames[25].width == 192);
+    assert_true(r.frames[24].width == 96 && r.frames[25].width == 192);
 }
 
 static void times_come_from_the_timestamps_or_else_the_rate(void **state)

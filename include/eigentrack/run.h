@@ -3,6 +3,7 @@
 #define EIGENTRACK_RUN_H
 
 #include <eigentrack/context.h>
+#include <eigentrack/live.h>
 
 /* Strings that the caller owns. */
 typedef struct et_strings {
@@ -41,7 +42,11 @@ typedef struct et_job {
     bool overwrite;           /* outputs that exist; never an input or the gallery */
     double start, end;        /* of each input, in seconds; an `end` of 0 is its end */
     const char *corrections;  /* a CSV file whose rows replace the analysis */
-    et_stop stop;             /* what was analysed until then is still written */
+    et_source_settings source;
+    et_live_settings live;
+    const et_region *ignored;
+    int ignored_count;
+    et_stop stop; /* what was analysed until then is still written */
     /* Either may be NULL. They are called from any thread, one call at a time. */
     void (*on_progress)(void *opaque, const et_progress *progress);
     void (*on_summary)(void *opaque, const et_summary *summary);

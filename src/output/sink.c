@@ -13,9 +13,9 @@
 
 /* Where one ending ends another, the longer comes first. */
 static const et_format *const formats[] = {
-    &et_format_jsonl, &et_format_ranges, &et_format_doubts, &et_format_csv,
-    &et_format_json,  &et_format_html,   &et_format_ass,    &et_format_vtt,
-    &et_format_mot,   &et_format_cvat,   &et_format_otio,   &et_format_results,
+    &et_format_events, &et_format_jsonl, &et_format_ranges,  &et_format_doubts, &et_format_csv,
+    &et_format_json,   &et_format_html,  &et_format_ass,     &et_format_vtt,    &et_format_mot,
+    &et_format_cvat,   &et_format_otio,  &et_format_results,
 };
 
 /* A reader of a pipe waits no longer than this for lines that are ready, in seconds. */

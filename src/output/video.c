@@ -49,6 +49,7 @@ static int rewrite(painter *p)
         .start = p->source->start,
         .end = p->source->end,
         .threads = sink->threads,
+        .source = sink->job->source,
         .stop = sink->job->stop,
         .log = *sink->log,
     };

@@ -4,6 +4,7 @@
 #include "output/faces.h"
 #include "output/formats.h"
 #include "pipeline/context.h"
+#include "pipeline/live.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -13,6 +14,17 @@ void et_running_note(et_running *run, int status)
 {
     if (!run->failure && status != ET_END)
         run->failure = status;
+}
+
+int et_running_ignore(const et_running *run, int index, et_stream_settings *stream)
+{
+    const et_job *job = run->job;
+    et_box *boxes = calloc((size_t)job->ignored_count + 1, sizeof *boxes);
+    stream->ignored = boxes;
+    for (int i = 0; boxes && i < job->ignored_count; i++)
+        if (!job->ignored[i].input || job->ignored[i].input == index + 1)
+            boxes[stream->ignored_count++] = job->ignored[i].box;
+    return boxes ? ET_OK : ET_ERR_MEMORY;
 }
 
 static int check_job(const et_running *run)
@@ -87,7 +99,9 @@ int et_running_begin(et_running *run)
         status = check_sources(run, run->inputs.count);
     if (!status)
         status = spare_inputs(run);
-    if (!status && run->job->faces_folder)
+    if (status || (status = et_live_check(run)) || run->live)
+        return status;
+    if (run->job->faces_folder)
         status = et_faces_check(run->job->faces_folder, run->job->overwrite, run->log);
     if (!status)
         status = run->job->corrections ? cast_by_script(run) : cast_by_roster(run);
@@ -181,7 +195,9 @@ int et_running_end(et_running *run, int status)
 
 int et_run(et_context *context, const et_job *job)
 {
-    et_running run = {.context = context, .job = job};
-    const int status = et_running_begin(&run);
-    return et_running_end(&run, status ? status : et_running_analyse(&run));
+    et_running run = {.context = context, .job = job, .may_be_live = true};
+    int status = et_running_begin(&run);
+    if (!status)
+        status = run.live ? et_live_run(&run) : et_running_analyse(&run);
+    return et_running_end(&run, status);
 }

@@ -3,16 +3,19 @@
 #define ET_PIPELINE_RUN_H
 
 #include <eigentrack/run.h>
+#include <eigentrack/stream.h>
 
 #include "base/files.h"
 #include "output/outputs.h"
 #include "pipeline/run_script.h"
 
-/* Starts zeroed but for the first three fields. */
+/* Starts zeroed but for the first four fields. */
 typedef struct et_running {
     et_context *context;
     const et_job *job;
     const et_redaction *redaction; /* NULL unless the job is one */
+    bool may_be_live;
+    bool live;
     const et_log *log;
     et_outputs outputs;
     et_paths inputs;
@@ -37,6 +40,9 @@ int et_running_add(et_running *run, const et_footage *source, const char *kept, 
 /* What a status from the streamed sink means for the job: a reader that leaves stops it only if
  * there is nothing else to write. */
 int et_running_streamed(const et_running *run, int status);
+
+/* Sets the regions that are ignored in one input. The caller frees stream->ignored. */
+int et_running_ignore(const et_running *run, int index, et_stream_settings *stream);
 
 /* Analyses the inputs into the cast. */
 int et_running_analyse(et_running *run);

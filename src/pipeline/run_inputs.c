@@ -124,6 +124,8 @@ static int examine(input *in, et_reader *reader, int threads)
     };
     et_stream_settings_default(&analysis.stream);
     analysis.stream.thorough = run->redaction;
+    if (et_running_ignore(run, (int)(in - in->batch->inputs), &analysis.stream))
+        return ET_ERR_MEMORY;
     in->source.facts = *et_reader_facts(reader);
     in->recorder = (et_recorder){
         .results = run->cast.own,
@@ -134,6 +136,7 @@ static int examine(input *in, et_reader *reader, int threads)
     const int status = job->corrections
                            ? et_script_play(&run->script, reader, &analysis, job->end == 0)
                            : et_analyse(run->context, reader, &analysis);
+    free((et_box *)analysis.stream.ignored);
     vital(in->batch, run->script.failure);
     in->source.whole = !status;
     vital(in->batch, et_recorder_finish(&in->recorder));
@@ -161,6 +164,7 @@ static int work(void *opaque, int index)
         .threads = ET_MAX(1, et_context_threads(run->context) / run->inputs.count),
         .may_skip = !run->redaction || job->corrections,
         .spool = run->spool,
+        .source = job->source,
         .stop = {should_stop, b},
         .log = *run->log,
     };

@@ -63,6 +63,7 @@ static const et_container containers[] = {
     {"avi", "avi", &h264, "mp3,ac3," PCM_AUDIO, .audio_encoder = "ac3", .fixed_rate = true},
     {"nut", "nut", &raw, "mp3,ac3,flac,opus," PCM_AUDIO, .audio_encoder = "aac"},
     {"y4m", "yuv4mpegpipe", &wrapped, .fixed_rate = true},
+    {"preview", "yuv4mpegpipe", &wrapped, .fixed_rate = true, .hurried = true},
     {"jpg,jpeg", "image2pipe", &jpeg, .photo = true},
     {"png", "image2pipe", &png, .photo = true},
     {"tif,tiff", "image2pipe", &tiff, .photo = true},

@@ -21,6 +21,7 @@ typedef struct et_container {
     const char *audio_copied;  /* codecs that it takes as they are; NULL to ask the muxer */
     const char *audio_encoder; /* for the others; NULL if it holds no sound */
     bool fixed_rate;
+    bool hurried; /* it claims a rate so high that a player shows each frame on arrival */
     bool photo;
 } et_container;
 

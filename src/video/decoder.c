@@ -7,6 +7,9 @@
 #include <libswscale/swscale.h>
 #include <math.h>
 
+#define LONGEST_LAG 1.0 /* seconds */
+#define FULL_HD (1920 * 1088)
+
 enum { MOST_THREADS = 16, USUAL_RATE = 25, HIGHEST_RATE = 1000 };
 
 static int open_codec(et_decoder *decoder)
@@ -24,8 +27,9 @@ static int open_codec(et_decoder *decoder)
     codec->pkt_timebase = input->video->time_base;
     codec->max_pixels = ET_MAX_PIXELS;
     codec->thread_count = input->still ? 1 : ET_CLAMP(input->settings.threads, 1, MOST_THREADS);
-    if (input->settings.live)
-        codec->thread_type = FF_THREAD_SLICE; /* each frame thread would add a frame of delay */
+    if (input->settings.live) /* each further thread adds a frame of delay */
+        codec->thread_count =
+            (int64_t)codec->width * codec->height > FULL_HD ? ET_MIN(codec->thread_count, 3) : 1;
     et_skipper_start(&decoder->skipper, parameters);
     return et_av_fail(&input->settings.log, avcodec_open2(codec, kind, NULL), input->name,
                       "cannot decode");
@@ -46,6 +50,18 @@ static void note_error(et_decoder *decoder, int error)
         decoder->input.damaged = true;
 }
 
+static bool drops(et_decoder *decoder, const AVPacket *packet)
+{
+    if (!decoder->input.settings.live || !decoder->started)
+        return false;
+    decoder->behind = fmax(decoder->behind - 1 / decoder->facts.rate, 0);
+    const bool late = decoder->behind > LONGEST_LAG;
+    decoder->catching_up = late || (decoder->catching_up && !(packet->flags & AV_PKT_FLAG_KEY));
+    decoder->number += decoder->catching_up;
+    decoder->dropped += decoder->catching_up;
+    return decoder->catching_up;
+}
+
 static void feed(et_decoder *decoder)
 {
     et_demuxer *input = &decoder->input;
@@ -57,9 +73,12 @@ static void feed(et_decoder *decoder)
     if (input->still)
         decoder->tagged = et_exif_orientation(packet->data, (size_t)packet->size);
     const double time = et_demuxer_time(input, input->video, packet->pts);
-    if (!et_skipper_skips(&decoder->skipper, packet, wanted(decoder, time) ? time : NAN,
+    const double began = et_now();
+    if (!drops(decoder, packet) &&
+        !et_skipper_skips(&decoder->skipper, packet, wanted(decoder, time) ? time : NAN,
                           input->settings.may_skip))
         note_error(decoder, avcodec_send_packet(decoder->codec, packet));
+    decoder->behind += et_now() - began;
     av_packet_unref(packet);
 }
 

@@ -24,6 +24,11 @@ typedef struct et_decoder {
     double time, duration; /* of the latest frame */
     et_picture shape;      /* the latest picture, without its pixels */
     struct SwsContext *converter;
+    /* A live decoder that is too slow drops packets up to a key frame, so that they don't pile up.
+     */
+    double behind; /* seconds by which decoding has taken longer than its frames last */
+    bool catching_up;
+    _Atomic int64_t dropped;
 } et_decoder;
 
 /* Decodes as far as the first frame. With `keep_audio`, audio packets gather in input.audio.

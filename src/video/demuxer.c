@@ -1,6 +1,7 @@
 #include "video/demuxer.h"
 
 #include "base/log.h"
+#include "base/spool.h"
 #include "video/heif.h"
 #include "video/source.h"
 
@@ -105,18 +106,39 @@ static int true_cause(const et_demuxer *demuxer, int error)
     return error;
 }
 
+static int refuse_content(const et_demuxer *demuxer, int error)
+{
+    if (starts_as_mp4(&demuxer->port))
+        return refuse(demuxer, "its index is missing or damaged; the recording or the copy may "
+                               "have been cut off");
+    if (error == AVERROR_INVALIDDATA || error == AVERROR_EOF)
+        return refuse(demuxer, "not a video or a photo");
+    return et_fail(&demuxer->settings.log, ET_ERR_FORMAT,
+                   "%s: its header is damaged, or its size is missing or above the limit of %d "
+                   "megapixels",
+                   demuxer->name, ET_MAX_PIXELS / 1000000);
+}
+
 static int fail_to_open(const et_demuxer *demuxer, int error)
 {
-    const et_port *port = &demuxer->port;
+    const et_log *log = &demuxer->settings.log;
     error = true_cause(demuxer, error);
-    const bool unreadable = error == AVERROR_INVALIDDATA || error == AVERROR_EOF ||
-                            error == AVERROR(EINVAL) || error == AVERROR(EPERM);
-    if (unreadable && port->io && !port->io->error)
-        return refuse(demuxer, starts_as_mp4(port) ? "its index is missing or damaged; the "
-                                                     "recording or the copy may have been cut off"
-                                                   : "not a video or a photo");
-    return et_av_fail(&demuxer->settings.log, error == AVERROR(EPIPE) ? AVERROR(EIO) : error,
-                      demuxer->name, port->spool_error ? "cannot keep a copy" : "cannot open");
+    if (error == AVERROR_HTTP_UNAUTHORIZED || error == AVERROR_HTTP_FORBIDDEN)
+        return et_fail(log, ET_ERR_ARGUMENT, "%s: the server wants another user name or password",
+                       demuxer->name);
+    if (error == AVERROR(EIO) && et_source_uses_tls(&demuxer->settings))
+        return et_fail(log, ET_ERR_IO,
+                       "%s: cannot open: its host is unknown, or its certificate is not trusted",
+                       demuxer->name);
+    return et_av_fail(log, error == AVERROR(EPIPE) ? AVERROR(EIO) : error, demuxer->name,
+                      demuxer->port.spool_error ? "cannot keep a copy" : "cannot open");
+}
+
+static int fail_to_parse(const et_demuxer *demuxer, int error)
+{
+    const AVIOContext *io = demuxer->port.io;
+    const bool read = io && !io->error && error != AVERROR(ENOMEM) && !interrupts((void *)demuxer);
+    return read ? refuse_content(demuxer, error) : fail_to_open(demuxer, error);
 }
 
 static int open_port(et_demuxer *demuxer)
@@ -129,6 +151,30 @@ static int open_port(et_demuxer *demuxer)
     if (error)
         return fail_to_open(demuxer, error);
     return port->head_size ? ET_OK : refuse(demuxer, "it is empty");
+}
+
+/* Fetches a URL into the spool, and goes on from there. */
+static int download(et_demuxer *demuxer)
+{
+    et_reader_settings *settings = &demuxer->settings;
+    if (!et_input_is_url(settings->input))
+        return refuse(demuxer, "a device cannot be read twice");
+    AVIOContext *from = NULL;
+    allow_time(demuxer);
+    int error = et_source_connect(&from, settings, &(AVIOInterruptCB){interrupts, demuxer});
+    for (uint8_t bytes[1 << 15]; error >= 0;) {
+        allow_time(demuxer);
+        if ((error = avio_read(from, bytes, sizeof bytes)) > 0 &&
+            !et_write_all(settings->spool, bytes, (size_t)error))
+            error = demuxer->port.spool_error = AVERROR(errno);
+    }
+    avio_closep(&from);
+    if (error != AVERROR_EOF)
+        return fail_to_open(demuxer, error);
+    const et_fd_path spool = et_path_of(settings->spool);
+    demuxer->deadline = 0;
+    error = et_port_open_input(&demuxer->port, spool.text, 0, settings->stop);
+    return error ? fail_to_open(demuxer, error) : ET_OK;
 }
 
 static int open_format(et_demuxer *demuxer)
@@ -147,7 +193,7 @@ static int open_format(et_demuxer *demuxer)
         allow_time(demuxer);
         const int error =
             avformat_open_input(&demuxer->format, source.url, source.format, &source.options);
-        status = error < 0 ? fail_to_open(demuxer, error) : ET_OK;
+        status = error < 0 ? fail_to_parse(demuxer, error) : ET_OK;
     }
     et_source_free(&source);
     return status;
@@ -229,7 +275,11 @@ int et_demuxer_open(et_demuxer *demuxer, const et_reader_settings *settings, boo
                             .newest = NAN};
     if (!demuxer->name)
         return ET_ERR_MEMORY;
-    int status = et_source_is_local(settings) ? open_port(demuxer) : ET_OK;
+    int status = ET_OK;
+    if (et_source_is_local(settings))
+        status = open_port(demuxer);
+    else if (settings->spool > 0)
+        status = download(demuxer);
     if (status || (demuxer->still = et_heif_recognise(&demuxer->port)) ||
         (status = open_format(demuxer)))
         return status;

@@ -2,6 +2,7 @@
 
 #include "base/atomic.h"
 #include "base/log.h"
+#include "base/spool.h"
 #include "video/container.h"
 #include "video/decoder.h"
 #include "video/jpeg.h"
@@ -165,19 +166,12 @@ int et_image_encode(const et_image *image, et_image_codec codec, uint8_t **bytes
 
 static int save(const uint8_t *bytes, size_t size, const char *path, const et_log *log)
 {
-    et_atomic file = {0};
-    et_port port = {0};
+    et_atomic file;
     int status = et_atomic_open(&file, path, 0666, true, log);
-    if (!status) {
-        int error = et_port_open_output(&port, path, file.fd, (et_stop){0});
-        if (!error) {
-            avio_write(port.io, bytes, (int)size);
-            avio_flush(port.io);
-            error = port.io->error;
-        }
-        status = error ? et_av_fail(log, error, path, "cannot write") : et_atomic_publish(&file);
-    }
-    (void)et_port_close(&port);
+    if (!status)
+        status = et_write_all(file.fd, bytes, size)
+                     ? et_atomic_publish(&file)
+                     : et_fail(log, ET_ERR_IO, "%s: cannot write: %s", path, strerror(errno));
     et_atomic_close(&file);
     return status;
 }

@@ -1,6 +1,7 @@
 #include "video/port.h"
 
 #include "base/log.h"
+#include "base/spool.h"
 #include "base/util.h"
 
 #include <fcntl.h>
@@ -65,9 +66,8 @@ static int read_bytes(void *opaque, uint8_t *bytes, int size)
         return got;
     }
     port->position += got;
-    et_port spool = {.fd = port->spool, .regular = true};
-    if (port->spool > 0 && (got = write_bytes(&spool, bytes, got)) < 0)
-        port->spool_error = got;
+    if (port->spool > 0 && !et_write_all(port->spool, bytes, (size_t)got))
+        return port->spool_error = AVERROR(errno);
     return got;
 }
 

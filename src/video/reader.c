@@ -125,5 +125,5 @@ int et_reader_next(et_reader *reader, et_frame *frame)
 
 int64_t et_reader_dropped(const et_reader *reader)
 {
-    return reader->ring ? et_ring_dropped(reader->ring) : 0;
+    return reader->ring ? et_ring_dropped(reader->ring) + reader->decoder.dropped : 0;
 }

@@ -165,6 +165,11 @@ bool et_source_is_local(const et_reader_settings *settings)
     return !et_input_is_url(settings->input) && !(format && format->flags & AVFMT_NOFILE);
 }
 
+bool et_source_uses_tls(const et_reader_settings *settings)
+{
+    return has_scheme(settings->input, "https,rtsps,rtmps");
+}
+
 double et_source_timeout(const et_reader_settings *settings)
 {
     return settings->source.timeout > 0 ? settings->source.timeout : DEFAULT_TIMEOUT;
@@ -240,17 +245,29 @@ int et_source_prepare(et_source *source, AVFormatContext *context, const char *n
         context->fps_probe_size = 0;
     }
     bool ready = set_picture(&source->options, &settings->source);
-    if (et_input_is_url(settings->input)) {
+    if (et_input_is_url(settings->input) && !context->pb) {
         context->io_open = open_part;
         source->url = complete_url(settings->input, settings->source.password);
         ready = ready && set_network(source, settings);
     } else {
         /* A device is polled, so that it can time out. A playlist may name only other files. */
         context->flags |= context->pb ? 0 : AVFMT_FLAG_NONBLOCK;
-        source->url = av_asprintf("%s%s", context->pb ? "file:" : "", settings->input);
+        source->url =
+            av_asprintf("%s%s", context->pb ? "file:" : "", context->pb ? name : settings->input);
         ready = ready && set(&source->options, "protocol_whitelist", "file");
     }
     return ready && source->url ? ET_OK : ET_ERR_MEMORY;
+}
+
+int et_source_connect(AVIOContext **io, const et_reader_settings *settings,
+                      const AVIOInterruptCB *interrupt)
+{
+    et_source source = {.url = complete_url(settings->input, settings->source.password)};
+    const int error = source.url && set_network(&source, settings)
+                          ? avio_open2(io, source.url, AVIO_FLAG_READ, interrupt, &source.options)
+                          : AVERROR(ENOMEM);
+    et_source_free(&source);
+    return error;
 }
 
 void et_source_free(et_source *source)

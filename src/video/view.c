@@ -169,13 +169,13 @@ int et_av_convert(AVFrame *to, const AVFrame *from, struct SwsContext **converte
 
 static void release_view(void *owner)
 {
-    et_view *view = owner;
+    et_original *view = owner;
     av_frame_free(&view->decoded);
     av_frame_free(&view->converted);
     free(view);
 }
 
-static int make_borrowable(et_view *view, struct SwsContext **converter)
+static int make_borrowable(et_original *view, struct SwsContext **converter)
 {
     const AVFrame *from = view->decoded;
     if (can_borrow(from))
@@ -193,7 +193,7 @@ int et_view_take(et_picture *picture, AVFrame *frame, et_orientation orientation
                  struct SwsContext **converter)
 {
     *picture = et_view_shape(frame, orientation);
-    et_view *view = calloc(1, sizeof *view);
+    et_original *view = calloc(1, sizeof *view);
     if (!view || !(view->decoded = av_frame_alloc())) {
         free(view);
         av_frame_unref(frame);
@@ -238,7 +238,7 @@ static int copy_upright(AVFrame *to, const AVFrame *from, et_orientation orienta
     return 0;
 }
 
-int et_view_copy(AVFrame *to, const et_view *view, struct SwsContext **converter)
+int et_view_copy(AVFrame *to, const et_original *view, struct SwsContext **converter)
 {
     const AVFrame *from = view->decoded;
     if (!view->orientation)

@@ -8,11 +8,11 @@
 struct SwsContext;
 
 /* The `owner` of every picture that a decoder gives. */
-typedef struct et_view {
+typedef struct et_original {
     AVFrame *decoded;
     AVFrame *converted; /* where the decoded planes cannot be borrowed; else NULL */
     et_orientation orientation;
-} et_view;
+} et_original;
 
 /* The size and aspect of the frame's picture. */
 et_picture et_view_shape(const AVFrame *frame, et_orientation orientation);
@@ -31,6 +31,6 @@ void et_av_inherit_colours(AVFrame *to, const AVFrame *from);
 int et_av_convert(AVFrame *to, const AVFrame *from, struct SwsContext **converter);
 
 /* Fills `to`, an 8-bit frame of the upright size, in its own format and colours. */
-int et_view_copy(AVFrame *to, const et_view *view, struct SwsContext **converter);
+int et_view_copy(AVFrame *to, const et_original *view, struct SwsContext **converter);
 
 #endif

@@ -8,7 +8,7 @@
 #include <libavutil/pixdesc.h>
 #include <libswscale/swscale.h>
 
-enum { TICKS_PER_SECOND = 90000, TALLEST_SD = 576 };
+enum { TICKS_PER_SECOND = 90000, TALLEST_SD = 576, HURRIED_RATE = 240 };
 
 et_medium et_writer_medium(const char *format)
 {
@@ -100,7 +100,7 @@ static int keep_icc_profile(AVFrame *to, const AVFrame *from)
 
 static int make_model(et_writer *writer, const et_picture *picture)
 {
-    const et_view *view = picture->owner;
+    const et_original *view = picture->owner;
     const et_codec *codec = writer->container->video;
     AVFrame *model = writer->model = av_frame_alloc();
     if (!model)
@@ -120,13 +120,15 @@ static int make_model(et_writer *writer, const et_picture *picture)
     return keep_icc_profile(model, view->decoded);
 }
 
-static int open_encoder(et_writer *writer, const et_view *view)
+static int open_encoder(et_writer *writer, const et_original *view)
 {
     const et_container *container = writer->container;
     int error = et_codec_allocate(&writer->encoder, container->video, writer->model);
     if (error)
         return error;
     AVCodecContext *encoder = writer->encoder;
+    if (container->hurried && writer->live)
+        writer->rate = (AVRational){HURRIED_RATE, 1};
     if (!container->photo) {
         encoder->time_base = container->fixed_rate ? av_inv_q(writer->rate) : writer->time_base;
         encoder->framerate = writer->rate;

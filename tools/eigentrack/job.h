@@ -16,6 +16,7 @@ typedef struct cli_job {
 #define JOB_FORMATS                                                                                \
     "The extension of OUT picks its format; so does FORMAT:OUT, or --format.\n"                    \
     "  jsonl    .jsonl        a line for each frame\n"                                             \
+    "  events   .events.jsonl who comes and goes, from live inputs\n"                              \
     "  csv      .csv          a row for each face in each frame\n"                                 \
     "  ranges   .ranges.csv   who appears when\n"                                                  \
     "  json     .json         the same, with each person's totals\n"                               \

@@ -1,8 +1,9 @@
-#include "job.h"
+#include "live.h"
 
 int run_track(cli_state *cli)
 {
     cli_job job = {.cli = cli};
+    cli_live live = {.job = &job};
     const cli_option options[] = {
         gallery_option(cli, false),
         output_option(&job, false),
@@ -16,20 +17,27 @@ int run_track(cli_state *cli)
         CONTEXT_OPTIONS(cli),
         {0},
     };
+    cli_option all_options[MAX_OPTIONS];
+    live_add_options(&live, options, all_options);
     const cli_usage usage = {
         .synopsis = "[-g GALLERY] [-o OUT]... [OPTION]... INPUT...",
-        .about = "Finds, follows and names the faces in videos, photos and folders of them. The\n"
-                 "input - is standard input. With no OUT, JSON Lines go to standard output.\n"
+        .about = "Finds, follows and names the faces in videos, photos, folders of them, cameras\n"
+                 "and streams. The input - is standard input. With no OUT, JSON Lines go to\n"
+                 "standard output. EIGENTRACK_PASSWORD holds the password of a URL's user.\n"
                  "\n" JOB_FORMATS,
         .examples = "eigentrack track -g people.db -o faces.csv -o annotated.mp4 meeting.mp4\n"
                     "eigentrack track -g people.db -o report.html footage/\n"
                     "eigentrack track --save-faces faces -o seen.ranges.csv party.mp4\n"
-                    "ffmpeg -i meeting.mp4 -f nut - | eigentrack track -g people.db - | jq .",
-        .options = options,
-        .least = 1,
+                    "ffmpeg -i meeting.mp4 -f nut - | eigentrack track -g people.db - | jq .\n"
+                    "eigentrack track -g people.db --events rtsp://admin@door/stream\n"
+                    "eigentrack track -g people.db --preview /dev/video0 | ffplay -",
+        .options = all_options,
         .most = -1,
     };
     options_parse(&cli->arguments, &usage);
-    const int status = job_open(&job);
-    return job_close(&job, status ? status : et_run(job.context, &job.job));
+    int status = live_apply(&live);
+    if (!status && !(status = job_open(&job)))
+        status = et_run(job.context, &job.job);
+    live_free(&live);
+    return job_close(&job, status);
 }
