@@ -58,7 +58,7 @@ def count_frames(video: Path) -> int:
 
 
 def sample_videos(media: Path, out: Path) -> list[Path]:
-    """The demo film, and a cartoon without a human face."""
+    """The demo film, and a cartoon at 720p."""
     run(Path(__file__).parents[2] / "samples/film.sh", media, out)
     return [out / "film.mp4", media / "bigbuckbunny.mp4"]
 
