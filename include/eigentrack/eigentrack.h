@@ -2,6 +2,7 @@
 #ifndef EIGENTRACK_EIGENTRACK_H
 #define EIGENTRACK_EIGENTRACK_H
 
+#include <eigentrack/bench.h>
 #include <eigentrack/common.h>
 #include <eigentrack/context.h>
 #include <eigentrack/enroll.h>

@@ -49,6 +49,11 @@ static float ramp(float x, float zero_at, float one_at)
     return ET_CLAMP((x - zero_at) / (one_at - zero_at), 0, 1);
 }
 
+float et_smallness(float face_width)
+{
+    return ramp(1 / fmaxf(face_width, 1), 1 / (FACE_IN_CROP * ET_CROP_SIDE), 1 / ET_SMALL_FACE);
+}
+
 float et_face_quality(const et_picture *picture, const et_detection *face)
 {
     const similarity place = align(face);

@@ -9,6 +9,10 @@
 /* How much a crop of this face would tell, from 0 to 1. */
 float et_face_quality(const et_picture *picture, const et_detection *face);
 
+/* 0 for a face that is wide enough to fill a crop with detail, up to 1 from ET_SMALL_FACE down. */
+#define ET_SMALL_FACE 18.0f
+float et_smallness(float face_width);
+
 int et_crop_cut(et_crop *crop, const et_picture *picture, const et_detection *face);
 
 /* The crop as it would look had its face been only `face_width` pixels wide. */

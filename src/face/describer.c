@@ -1,12 +1,10 @@
 #include "face/describer.h"
 
-#include "base/util.h"
-#include "face/crop.h"
 #include "face/pixels.h"
 #include "face/sface.h"
 
 #include <cblas.h>
-#include <stdio.h>
+#include <math.h>
 #include <stdlib.h>
 
 struct et_describer {
@@ -76,23 +74,17 @@ int et_describer_views(et_describer *describer, const et_crop *crop, float *view
     return status;
 }
 
-int et_describer_fit(et_describer *describer, const et_crop *crops, int count, bool mirrored,
+int et_describer_fit(et_describer *describer, const et_crop *crops, int count,
                      et_subspace **subspace)
 {
     const et_features *features = &describer->features;
     const size_t per_crop = (size_t)features->views_per_crop * (size_t)features->dimension;
-    const int total = mirrored ? 2 * count : count;
-    float *views = calloc((size_t)total, per_crop * sizeof *views);
+    float *views = calloc((size_t)count, per_crop * sizeof *views);
     int status = views ? ET_OK : ET_ERR_MEMORY;
-    for (int i = 0; i < total && !status; i++) {
-        et_crop mirror;
-        if (i >= count)
-            et_crop_mirror(&mirror, &crops[i - count]);
-        status = et_describer_views(describer, i < count ? &crops[i] : &mirror,
-                                    views + (size_t)i * per_crop);
-    }
+    for (int i = 0; i < count && !status; i++)
+        status = et_describer_views(describer, &crops[i], views + (size_t)i * per_crop);
     if (!status)
-        status = et_subspace_fit(subspace, views, total * features->views_per_crop,
+        status = et_subspace_fit(subspace, views, count * features->views_per_crop,
                                  features->dimension, &features->pca);
     free(views);
     return status;

@@ -18,7 +18,7 @@ typedef struct et_describer et_describer;
 int et_describer_open(et_describer **describer, const et_settings *settings);
 void et_describer_close(et_describer **describer);
 
-/* Gets the net ready, so that a spare thread can do it before the first crop comes. */
+/* Compiles the net now rather than when it is first needed. */
 void et_describer_prepare(et_describer *describer);
 
 const et_features *et_describer_features(const et_describer *describer);
@@ -31,8 +31,8 @@ const char *et_describer_recipe(const et_describer *describer);
  * the more they weigh in a subspace. */
 int et_describer_views(et_describer *describer, const et_crop *crop, float *views);
 
-/* The subspace of the crops' views and, if `mirrored`, those of their mirror images. */
-int et_describer_fit(et_describer *describer, const et_crop *crops, int count, bool mirrored,
+/* The subspace of the crops' views. */
+int et_describer_fit(et_describer *describer, const et_crop *crops, int count,
                      et_subspace **subspace);
 
 #endif

@@ -54,8 +54,10 @@ void et_detector_close(et_detector **detector)
 
 void et_detector_prepare(et_detector *detector)
 {
-    if (detector->window_net)
-        et_net_prepare(detector->window_net);
+    if (!detector->sweep_net)
+        return;
+    et_net_prepare(detector->sweep_net);
+    et_net_prepare(detector->window_net);
 }
 
 static int whole_grains(float pixels)

@@ -13,7 +13,7 @@ typedef struct et_detector et_detector;
 int et_detector_open(et_detector **detector, const et_settings *settings);
 void et_detector_close(et_detector **detector);
 
-/* Gets et_detector_look ready, so that a spare thread can do it while the first sweep runs. */
+/* Compiles the nets now rather than when they are first needed. */
 void et_detector_prepare(et_detector *detector);
 
 /* A part of the picture, and how finely to search it. */

@@ -3,6 +3,7 @@
 #include "base/log.h"
 #include "face/crop.h"
 #include "face/models.h"
+#include "face/population.h"
 
 #include <cblas.h>
 #include <errno.h>
@@ -14,7 +15,7 @@
 enum { SIDE = 112, PLANE = SIDE * SIDE };
 
 /* Raise this with any change to what a crop or a likeness turns into. */
-enum { REVISION = 1 };
+enum { REVISION = 2 };
 
 static int write_recipe(const char *path, char *recipe, size_t recipe_size, const et_log *log)
 {
@@ -53,6 +54,12 @@ static void normalise(float *view)
         view[i] = isnormal(length) ? view[i] / length : 0;
 }
 
+static void centre(float *view, float smallness)
+{
+    for (int i = 0; i < ET_SFACE_DIMENSION; i++)
+        view[i] -= (1 - smallness) * et_population_sharp[i] + smallness * et_population_small[i];
+}
+
 int et_sface_view(et_net *net, const et_crop *crop, float view[ET_SFACE_DIMENSION])
 {
     et_net_copy *copy;
@@ -71,6 +78,8 @@ int et_sface_view(et_net *net, const et_crop *crop, float view[ET_SFACE_DIMENSIO
         status = et_net_output(copy, "fc1", ET_SFACE_DIMENSION, &embedding);
     if (!status) {
         memcpy(view, embedding, ET_SFACE_DIMENSION * sizeof *view);
+        normalise(view);
+        centre(view, et_smallness(crop->face_width));
         normalise(view);
     }
     et_net_return(&copy);

@@ -12,9 +12,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define CLEAR_LEAD 1.0 /* in surprise: the nearest must be ten times likelier than a rival */
+#define SURE_MARGIN 30
+
 typedef struct person {
     char *name;
-    et_signature *signature;
+    et_signature *grades[ET_GRADES];
 } person;
 
 typedef ET_ARRAY(person) people;
@@ -46,7 +49,8 @@ static void free_people(people *list)
 {
     for (int i = 0; i < list->count; i++) {
         free(list->items[i].name);
-        free(list->items[i].signature);
+        for (int grade = 0; grade < ET_GRADES; grade++)
+            free(list->items[i].grades[grade]);
     }
     free(list->items);
 }
@@ -74,8 +78,8 @@ static int add_person(void *opaque, const char *name, const void *likeness, size
     person *added = &load->people.items[load->people.count - 1];
     if (!(added->name = strdup(name)))
         return ET_ERR_MEMORY;
-    const int status = et_signature_read(&added->signature, likeness, size,
-                                         et_describer_features(load->matcher->describer));
+    const int status = et_likeness_read(added->grades, likeness, size,
+                                        et_describer_features(load->matcher->describer));
     if (status == ET_ERR_FORMAT)
         return et_fail(&load->matcher->log, status, "the gallery is damaged where it holds %s",
                        name);
@@ -111,15 +115,17 @@ double et_matcher_false_names(const et_matcher *matcher)
 
 void et_matcher_find(et_matcher *matcher, const et_signature *signature, et_match *match)
 {
-    const et_engine engine = et_describer_features(matcher->describer)->engine;
+    const et_features *features = et_describer_features(matcher->describer);
+    const et_grade grade = et_likeness_grade(features, signature);
     *match = (et_match){.distance = NAN, .chance = 1};
     pthread_rwlock_rdlock(&matcher->lock);
     const person *nearest = NULL;
-    double best = -1;
+    double best = -1, runner_up = -1;
     for (int i = 0; i < matcher->people.count; i++) {
         const person *p = &matcher->people.items[i];
-        const double overlap = et_signature_overlap(signature, p->signature);
-        const double surprise = et_surprise(engine, signature, p->signature, overlap);
+        const double overlap = et_signature_overlap(signature, p->grades[grade]);
+        const double surprise = et_surprise(features->engine, signature, p->grades[grade], overlap);
+        runner_up = fmax(runner_up, fmin(surprise, best));
         if (surprise > best) {
             best = surprise;
             nearest = p;
@@ -129,7 +135,10 @@ void et_matcher_find(et_matcher *matcher, const et_signature *signature, et_matc
     if (nearest) {
         (void)snprintf(match->name, sizeof match->name, "%s", nearest->name);
         match->chance = et_chance(best, matcher->people.count);
-        match->accepted = match->chance <= matcher->false_names;
+        match->contested = best - runner_up < CLEAR_LEAD &&
+                           et_chance(runner_up, matcher->people.count) <= matcher->false_names;
+        match->accepted = match->chance <= matcher->false_names && !match->contested;
+        match->sure = match->accepted && match->chance * SURE_MARGIN <= matcher->false_names;
     }
     pthread_rwlock_unlock(&matcher->lock);
 }

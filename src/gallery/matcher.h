@@ -11,7 +11,9 @@ typedef struct et_match {
     char name[ET_MAX_NAME + 1]; /* empty when nobody is enrolled */
     float distance;             /* NaN when nobody is enrolled */
     double chance;              /* the share of strangers who come this close to someone */
+    bool contested; /* someone else, such as a twin, is near enough too and about as near */
     bool accepted;
+    bool sure; /* accepted by so wide a margin that no more crops are needed */
 } et_match;
 
 typedef struct et_matcher et_matcher;

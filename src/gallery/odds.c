@@ -1,12 +1,38 @@
+/* The tables hold the overlaps that pairs of different people were measured to reach, and
+ * docs/accuracy.md says on whom. With gamma = 1 the overlap of two sets of views is normalised so
+ * well that one table serves a photo and a long clip alike. */
 #include "gallery/odds.h"
 
-#include <math.h>
+#include "base/util.h"
+#include "face/crop.h"
+#include "face/pixels.h"
+
+enum { KNOTS = 7 };
+static const double surprises[KNOTS] = {0, 0.5, 1, 2, 3, 4, 5};
+static const double neural_roots[KNOTS] = {0, 0.115, 0.170, 0.250, 0.320, 0.382, 0.436};
+static const double classic_overlaps[KNOTS] = {0.05, 0.125, 0.162, 0.220, 0.275, 0.325, 0.370};
+
+/* Linear between the knots, and past the last. */
+static double look_up(const double table[KNOTS], double x)
+{
+    int i = 1;
+    while (i < KNOTS - 1 && x > table[i])
+        i++;
+    const double t = (x - table[i - 1]) / (table[i] - table[i - 1]);
+    return fmax(0, surprises[i - 1] + t * (surprises[i] - surprises[i - 1]));
+}
 
 double et_surprise(et_engine engine, const et_signature *a, const et_signature *b, double overlap)
 {
-    const double cosine = sqrt(overlap / (a->lead * b->lead));
-    return -log10(
-        fmax(1e-30, erfc(cosine / (engine == ET_ENGINE_NEURAL ? 0.115 : 0.15) / M_SQRT2)));
+    /* Blur makes everyone alike, the more so when it is on both sides. */
+    const double small_a = et_smallness(a->support.face_width);
+    const double small_b = et_smallness(b->support.face_width);
+    const double blur = 1 + 0.09 * (small_a + small_b) + 0.06 * small_a * small_b;
+    if (engine == ET_ENGINE_NEURAL)
+        return look_up(neural_roots, sqrt(overlap) / blur);
+    /* In pixels, two single crops may agree in pose and light alone. */
+    const bool single = a->order + b->order <= 2 * ET_PIXEL_VIEWS;
+    return look_up(classic_overlaps, overlap / (blur * blur * (single ? 1.15 : 1)));
 }
 
 double et_surprise_between(et_engine engine, const et_signature *a, const et_signature *b)

@@ -16,15 +16,25 @@ size_t et_signature_size(const et_signature *signature)
     return sizeof *signature + value_count(signature) * sizeof *signature->factor;
 }
 
-int et_signature_make(et_signature **signature, const et_subspace *subspace, float face_width,
-                      float evidence)
+et_support et_support_sum(et_support a, et_support b)
 {
-    et_signature head = {.order = et_subspace_order(subspace),
-                         .dimension = et_subspace_dimension(subspace),
-                         .face_width = face_width,
-                         .evidence = evidence};
+    const float evidence = a.evidence + b.evidence;
+    const float share = evidence > 0 ? b.evidence / evidence : 0;
+    return (et_support){evidence, a.face_width + share * (b.face_width - a.face_width)};
+}
+
+et_support et_support_of(const et_crop *crops, int count)
+{
+    et_support sum = {0};
+    for (int i = 0; i < count; i++)
+        sum = et_support_sum(sum, (et_support){crops[i].quality, crops[i].face_width});
+    return sum;
+}
+
+int et_signature_make(et_signature **signature, const et_subspace *subspace, et_support support)
+{
+    et_signature head = {et_subspace_order(subspace), et_subspace_dimension(subspace), support, 0};
     const float *weights = et_subspace_weights(subspace);
-    head.lead = head.order ? weights[0] : 1;
     for (int i = 0; i < head.order; i++)
         head.trace += weights[i];
     *signature = malloc(et_signature_size(&head));
@@ -35,20 +45,30 @@ int et_signature_make(et_signature **signature, const et_subspace *subspace, flo
     return ET_OK;
 }
 
-int et_signature_of_crops(et_signature **signature, et_describer *describer, const et_crop *crops,
-                          int count, bool mirrored)
+/* Makes the signature of a subspace that was just fitted, with this status, and frees that. */
+static int sign(et_signature **signature, int status, et_subspace **subspace, et_support support)
 {
-    float evidence = 0, widths = 0;
-    for (int i = 0; i < count; i++) {
-        evidence += crops[i].quality;
-        widths += crops[i].face_width;
-    }
-    et_subspace *subspace = NULL;
-    int status = et_describer_fit(describer, crops, count, mirrored, &subspace);
     if (!status)
-        status = et_signature_make(signature, subspace, widths / (float)count, evidence);
-    et_subspace_free(&subspace);
+        status = et_signature_make(signature, *subspace, support);
+    et_subspace_free(subspace);
     return status;
+}
+
+int et_signature_fit(et_signature **signature, const et_features *features, const float *views,
+                     int crops, et_support support)
+{
+    et_subspace *subspace = NULL;
+    const int status = et_subspace_fit(&subspace, views, crops * features->views_per_crop,
+                                       features->dimension, &features->pca);
+    return sign(signature, status, &subspace, support);
+}
+
+int et_signature_of_crops(et_signature **signature, et_describer *describer, const et_crop *crops,
+                          int count)
+{
+    et_subspace *subspace = NULL;
+    const int status = et_describer_fit(describer, crops, count, &subspace);
+    return sign(signature, status, &subspace, et_support_of(crops, count));
 }
 
 int et_signature_read(et_signature **signature, const void *bytes, size_t size,
@@ -60,7 +80,7 @@ int et_signature_read(et_signature **signature, const void *bytes, size_t size,
     memcpy(&head, bytes, sizeof head);
     if (head.dimension != features->dimension || head.order < 0 ||
         head.order > features->pca.max_order || et_signature_size(&head) > size ||
-        !(head.lead > 0) || !isfinite(head.face_width + head.evidence + head.lead + head.trace))
+        !isfinite(head.support.face_width + head.support.evidence + head.trace))
         return ET_ERR_FORMAT;
     *signature = malloc(et_signature_size(&head));
     if (!*signature)
@@ -82,10 +102,10 @@ int et_signature_absorb(et_signature **signature, const et_signature *other,
                         const et_features *features)
 {
     const et_signature *old = *signature;
-    const float evidence = old->evidence + other->evidence;
-    if (!other->order || !(evidence > 0))
+    const et_support support = et_support_sum(old->support, other->support);
+    if (!other->order || !(support.evidence > 0))
         return ET_OK;
-    const float share = other->evidence / evidence;
+    const float share = other->support.evidence / support.evidence;
     float *views = calloc(value_count(old) + value_count(other), sizeof *views);
     if (!views)
         return ET_ERR_MEMORY;
@@ -94,15 +114,11 @@ int et_signature_absorb(et_signature **signature, const et_signature *other,
     et_subspace *subspace = NULL;
     et_signature *mean;
     int status = et_subspace_fit(&subspace, views, old->order + other->order, old->dimension, &pca);
-    if (!status)
-        status = et_signature_make(&mean, subspace,
-                                   old->face_width + share * (other->face_width - old->face_width),
-                                   evidence);
+    status = sign(&mean, status, &subspace, support);
     if (!status) {
         free(*signature);
         *signature = mean;
     }
-    et_subspace_free(&subspace);
     free(views);
     return status;
 }

@@ -5,21 +5,30 @@
 
 #include "face/describer.h"
 
+/* What a subspace rests on. */
+typedef struct et_support {
+    float evidence;   /* the sum of its crops' qualities */
+    float face_width; /* their mean, weighed by quality */
+} et_support;
+
+et_support et_support_of(const et_crop *crops, int count);
+et_support et_support_sum(et_support a, et_support b);
+
 typedef struct et_signature {
     int32_t order, dimension;
-    float face_width; /* typical of its crops, in pixels */
-    float evidence;   /* the sum of their qualities */
-    float lead;       /* the weight of the first component */
-    float trace;      /* the sum of the weights */
-    float factor[];   /* see subspace/factor.h */
+    et_support support;
+    float trace;    /* the sum of the weights */
+    float factor[]; /* see subspace/factor.h */
 } et_signature;
 
-int et_signature_make(et_signature **signature, const et_subspace *subspace, float face_width,
-                      float evidence);
+int et_signature_make(et_signature **signature, const et_subspace *subspace, et_support support);
 
-/* The signature of crops, as et_describer_fit describes them. */
+/* The signature of the views of so many crops. */
+int et_signature_fit(et_signature **signature, const et_features *features, const float *views,
+                     int crops, et_support support);
+
 int et_signature_of_crops(et_signature **signature, et_describer *describer, const et_crop *crops,
-                          int count, bool mirrored);
+                          int count);
 
 /* Copies the signature that the bytes start with. ET_ERR_FORMAT, unlogged, if there is none. */
 int et_signature_read(et_signature **signature, const void *bytes, size_t size,

@@ -56,6 +56,8 @@ static int follow_frame(const job *j, et_frame *frame)
     et_frame sent = *frame;
     if (lend)
         sent.picture.release = NULL;
+    if (lend && j->analysis->on_arrival)
+        j->analysis->on_arrival(j->analysis->opaque);
     int status = et_follower_send(j->follower, &sent);
     if (!status)
         status = pass_scenes(j, lend ? frame : NULL);
@@ -100,10 +102,8 @@ static int run_apart(job *j)
 static int run(job *j)
 {
     int status = ET_OK;
-    if (j->analysis->stream.live) { /* or the first face would stall it */
-        et_detector_prepare(j->parts->detector);
-        et_describer_prepare(j->parts->describer);
-    }
+    if (j->analysis->stream.live) /* or the first face would stall it */
+        et_parts_prepare(j->parts);
     if (j->analysis->threads > 1 && !j->analysis->stream.live)
         status = run_apart(j);
     else

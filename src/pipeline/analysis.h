@@ -13,6 +13,8 @@ typedef struct et_analysis {
     int threads; /* 1 does everything on the caller's thread */
     /* Called on the caller's thread; each may be NULL. An error ends the analysis with it. */
     int (*on_answer)(void *opaque, const et_answer *answer);
+    /* Of a live stream only: a frame has been read, and its analysis begins. */
+    void (*on_arrival)(void *opaque);
     /* Of a live stream only: lends the frame along with its answer, after on_answer. */
     int (*on_frame)(void *opaque, const et_frame *frame, const et_answer *answer);
     /* Comes after the last answer that holds the track. */

@@ -14,6 +14,7 @@
 struct et_context {
     et_settings settings; /* settled, and without the caller's strings */
     et_parts parts;
+    et_meter meter;
     char *gallery_path;
     pthread_mutex_t lock; /* guards the gallery */
     et_gallery *gallery;
@@ -90,7 +91,7 @@ int et_context_open(et_context **context, const et_settings *settings)
     if (!(*context = malloc(sizeof **context)))
         return ET_ERR_MEMORY;
     **context = (et_context){.settings = *settings, .lock = PTHREAD_MUTEX_INITIALIZER};
-    (*context)->parts.log = settings->log;
+    (*context)->parts = (et_parts){.meter = &(*context)->meter, .log = settings->log};
     if ((status = open_parts(*context)))
         et_context_close(context);
     return status;
@@ -134,7 +135,7 @@ int et_context_describe(et_context *context, const et_crop *crops, int count,
 {
     if (count < 1)
         return et_fail(&context->settings.log, ET_ERR_ARGUMENT, "there is no crop to describe");
-    return et_describer_fit(context->parts.describer, crops, count, false, subspace);
+    return et_describer_fit(context->parts.describer, crops, count, subspace);
 }
 
 const et_log *et_context_log(const et_context *context)
@@ -169,10 +170,10 @@ int et_context_open_roster(et_context *context, et_roster **roster)
 
 bool et_context_same_person(const et_context *context, const et_subspace *a, const et_subspace *b)
 {
+    const et_support sharp = {1, ET_CROP_SIDE};
     et_signature *first = NULL, *second = NULL;
     const bool same =
-        !et_signature_make(&first, a, ET_CROP_SIDE, 1) &&
-        !et_signature_make(&second, b, ET_CROP_SIDE, 1) &&
+        !et_signature_make(&first, a, sharp) && !et_signature_make(&second, b, sharp) &&
         et_surprise_between(context->settings.engine, first, second) >= SAME_PERSON_SURPRISE;
     free(first);
     free(second);

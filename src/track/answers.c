@@ -3,9 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A live track is tested again with each crop and cannot take a name back, so its first crops
- * must beat the threshold by this much. */
-#define LIVE_MARGIN 10
+/* A live track is tested again with each crop and cannot take a name back, so before it has this
+ * many the match must be sure. */
 enum { LIVE_CROPS = 4 };
 
 static void free_subject(et_subject *subject)
@@ -40,9 +39,8 @@ static bool may_be_named(const et_answers *answers, const et_subject *subject,
                          const et_scene *scene)
 {
     const et_track *track = &subject->track;
-    const double needed = et_matcher_false_names(answers->policy->parts->matcher);
-    if (!track->match.accepted || (answers->settings.live && track->described < LIVE_CROPS &&
-                                   track->match.chance * LIVE_MARGIN > needed))
+    if (!(answers->settings.live && track->described < LIVE_CROPS ? track->match.sure
+                                                                  : track->match.accepted))
         return false;
     for (int i = 0; i < scene->marks.count; i++) {
         const et_subject *other = scene->marks.items[i].subject;
@@ -71,7 +69,8 @@ static int label_stranger(et_answers *answers, et_subject *subject, const et_sce
         return ET_ERR_MEMORY;
     for (int i = 0; i < scene->marks.count; i++)
         busy.items[busy.count++] = scene->marks.items[i].subject->stranger;
-    const int known = et_strangers_find(strangers, subject->track.strongest, &busy);
+    const int known =
+        et_strangers_find(strangers, subject->track.strongest, &busy, ET_FALSE_MERGES);
     free(busy.items);
     int status = ET_OK;
     if (known && (!subject->stranger || known < subject->stranger)) {

@@ -16,6 +16,7 @@
 enum { LEAST_LOOK_BACK = 6 }; /* steps, however large they are */
 
 struct et_follower {
+    et_meter *meter;
     et_crowd crowd;
     et_sweeper *sweeper;
     et_cut_finder cuts;
@@ -35,6 +36,7 @@ int et_follower_open(et_follower **follower, const et_parts *parts,
     et_follower *f = *follower = calloc(1, sizeof *f + ignored_size);
     if (!f)
         return ET_ERR_MEMORY;
+    f->meter = parts->meter;
     f->crowd.log = parts->log;
     f->crowd.ground =
         (et_ground){.detector = parts->detector, .settings = *settings, .precise = precise};
@@ -90,16 +92,15 @@ static int remember(et_follower *f, et_step *step)
     return ET_OK;
 }
 
-static int sweep(et_follower *f, const et_step *step)
+static int sweep(et_follower *f, const et_step *step, et_detections *found)
 {
-    et_detections found = {0};
     int status = ET_OK;
-    for (const et_tile *tile;
-         !status && (tile = et_sweeper_next(f->sweeper, &f->cuts.latest, step->at.clock));)
-        status = et_detector_sweep(f->crowd.ground.detector, &step->picture, tile, &found);
-    if (!status)
-        status = et_crowd_admit(&f->crowd, step, &found, &f->past);
-    free(found.items);
+    const et_tile *tile;
+    while (!status && (tile = et_sweeper_next(f->sweeper, &f->cuts.latest, step->at.clock))) {
+        const int64_t started = et_meter_start(f->meter);
+        status = et_detector_sweep(f->crowd.ground.detector, &step->picture, tile, found);
+        et_meter_stop(f->meter, ET_STAGE_SWEEP, started);
+    }
     return status;
 }
 
@@ -109,9 +110,15 @@ static int step_recent(et_follower *f, et_cut cut, bool with_sweep)
     if (!f->recent.picture.plane_count)
         return ET_OK;
     f->stepped = f->recent.at.clock;
-    int status = et_crowd_follow(&f->crowd, &f->recent, cut == ET_JUMP);
-    if (!status && with_sweep)
-        status = sweep(f, &f->recent);
+    et_detections found = {0};
+    int status = with_sweep ? sweep(f, &f->recent, &found) : ET_OK;
+    const int64_t started = et_meter_start(f->meter);
+    if (!status)
+        status = et_crowd_follow(&f->crowd, &f->recent, cut == ET_JUMP);
+    if (!status)
+        status = et_crowd_admit(&f->crowd, &f->recent, &found, &f->past);
+    et_meter_stop(f->meter, ET_STAGE_FOLLOW, started);
+    free(found.items);
     return status ? status : remember(f, &f->recent);
 }
 
@@ -142,8 +149,10 @@ int et_follower_send(et_follower *f, const et_frame *frame)
     int status = add_scene(f, frame);
     if (!frame->picture.plane_count)
         return status;
+    const int64_t started = et_meter_start(f->meter);
     if (!status)
         status = et_cut_finder_next(&f->cuts, &frame->picture, &cut);
+    et_meter_stop(f->meter, ET_STAGE_CUTS, started);
     if (!status && cut)
         status = end_shot(f, cut);
     if (!status && cut)

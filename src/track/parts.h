@@ -2,6 +2,7 @@
 #ifndef ET_TRACK_PARTS_H
 #define ET_TRACK_PARTS_H
 
+#include "base/meter.h"
 #include "face/detector.h"
 #include "gallery/matcher.h"
 #include "track/strangers.h"
@@ -11,7 +12,15 @@ typedef struct et_parts {
     et_describer *describer;
     et_matcher *matcher;
     et_strangers *strangers;
+    et_meter *meter;
     et_log log;
 } et_parts;
+
+/* Compiles the nets now rather than when they are first needed. */
+static inline void et_parts_prepare(const et_parts *parts)
+{
+    et_detector_prepare(parts->detector);
+    et_describer_prepare(parts->describer);
+}
 
 #endif

@@ -8,12 +8,16 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define LINK_MARGIN 100 /* a link adds no more than a hundredth to the share of false names */
+
 struct et_roster {
     et_describer *describer;
     et_matcher *matcher;
     et_strangers *strangers;
     et_numbers shown_as; /* each stranger's N: they count in order of first appearance */
     int shown_count;
+    et_strangers *met;         /* the named people, as this run's sure tracks show them */
+    ET_ARRAY(et_match) met_as; /* the match that each of them, from 1, was first met by */
 };
 
 typedef struct entry {
@@ -33,7 +37,9 @@ int et_roster_open(et_roster **roster, et_describer *describer, et_matcher *matc
     if (!*roster)
         return ET_ERR_MEMORY;
     **roster = (et_roster){.describer = describer, .matcher = matcher};
-    const int status = et_strangers_open(&(*roster)->strangers, et_describer_features(describer));
+    int status = et_strangers_open(&(*roster)->strangers, et_describer_features(describer));
+    if (!status)
+        status = et_strangers_open(&(*roster)->met, et_describer_features(describer));
     if (status)
         et_roster_close(roster);
     return status;
@@ -44,6 +50,8 @@ void et_roster_close(et_roster **roster)
     if (!*roster)
         return;
     et_strangers_close(&(*roster)->strangers);
+    et_strangers_close(&(*roster)->met);
+    free((*roster)->met_as.items);
     free((*roster)->shown_as.items);
     free(*roster);
     *roster = NULL;
@@ -57,8 +65,8 @@ static int rebuild_signature(et_roster *roster, const et_appearance *track,
         return ET_ERR_MEMORY;
     for (int i = 0; i < track->view_count; i++)
         crops[i] = track->views[i].crop;
-    const int status = et_signature_of_crops(signature, roster->describer, crops,
-                                             ET_MAX(track->view_count, 1), false);
+    const int status =
+        et_signature_of_crops(signature, roster->describer, crops, ET_MAX(track->view_count, 1));
     free(crops);
     return status;
 }
@@ -82,13 +90,58 @@ static int read_entry(et_roster *roster, const et_track_list *tracks, entry *e,
     return et_signature_read(signature, e->rebuilt, et_signature_size(e->rebuilt), features);
 }
 
+static int meet(et_roster *roster, const et_signature *signature)
+{
+    et_match match;
+    et_matcher_find(roster->matcher, signature, &match);
+    if (!match.sure)
+        return ET_OK;
+    int number = roster->met_as.count;
+    while (number && strcmp(roster->met_as.items[number - 1].name, match.name) != 0)
+        number--;
+    if (!number && !ET_APPEND(&roster->met_as, match))
+        return ET_ERR_MEMORY;
+    return et_strangers_learn(roster->met, &number, signature);
+}
+
+int et_roster_meet(et_roster *roster, const et_track_list *tracks)
+{
+    int status = ET_OK;
+    for (int i = 0; i < tracks->count && !status; i++) {
+        entry e = {.index = i};
+        et_signature *signature = NULL;
+        status = read_entry(roster, tracks, &e, &signature);
+        if (!status)
+            status = meet(roster, signature);
+        free(signature);
+        free(e.rebuilt);
+    }
+    return status;
+}
+
+/* A face in poor light may be far from its enrolled crops, yet very near a better view of itself
+ * from the same day. */
+static void link_to_met(et_roster *roster, const et_signature *signature, et_match *match)
+{
+    const double needed = et_matcher_false_names(roster->matcher);
+    const int number =
+        et_strangers_find(roster->met, signature, &(et_numbers){0}, needed / LINK_MARGIN);
+    if (!number)
+        return;
+    memcpy(match->name, roster->met_as.items[number - 1].name, sizeof match->name);
+    match->chance = needed;
+    match->accepted = true;
+}
+
 static int match_entry(et_roster *roster, const et_track_list *tracks, entry *e)
 {
     et_signature *signature = NULL;
     const int status = read_entry(roster, tracks, e, &signature);
     if (!status) {
         et_matcher_find(roster->matcher, signature, &e->match);
-        e->evidence = signature->evidence;
+        if (!e->match.accepted && !e->match.contested)
+            link_to_met(roster, signature, &e->match);
+        e->evidence = signature->support.evidence;
     }
     free(signature);
     return status;
@@ -144,7 +197,7 @@ static int settle_entry(et_roster *roster, const et_track_list *tracks, entry *e
         if (!ET_APPEND(&busy, e->company.items[i]->stranger))
             status = ET_ERR_MEMORY;
     if (!status) {
-        e->stranger = et_strangers_find(roster->strangers, signature, &busy);
+        e->stranger = et_strangers_find(roster->strangers, signature, &busy, ET_FALSE_MERGES);
         status = et_strangers_learn(roster->strangers, &e->stranger, signature);
     }
     free(signature);

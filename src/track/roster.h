@@ -31,6 +31,10 @@ typedef struct et_track_list {
 int et_roster_open(et_roster **roster, et_describer *describer, et_matcher *matcher);
 void et_roster_close(et_roster **roster);
 
+/* Takes note of how the surely named people of a source look, which helps to name their poorer
+ * tracks in every source that is settled afterwards. */
+int et_roster_meet(et_roster *roster, const et_track_list *tracks);
+
 /* Labels every track of a source, once. Strangers keep their numbers from call to call. */
 int et_roster_settle(et_roster *roster, const et_track_list *tracks);
 

@@ -7,8 +7,7 @@
 #include <stdlib.h>
 
 enum { REMEMBERED = 2048 };
-#define FALSE_MERGES 0.01 /* the share of newcomers who may be taken for someone seen before */
-#define MOST_EVIDENCE 8   /* so that a stranger's signature keeps up with their looks */
+#define MOST_EVIDENCE 8 /* so that a stranger's signature keeps up with their looks */
 
 typedef struct stranger {
     int number;
@@ -53,7 +52,7 @@ static bool is_among(const et_numbers *numbers, int number)
 }
 
 int et_strangers_find(et_strangers *strangers, const et_signature *signature,
-                      const et_numbers *busy)
+                      const et_numbers *busy, double risk)
 {
     pthread_mutex_lock(&strangers->lock);
     int nearest = 0;
@@ -69,7 +68,7 @@ int et_strangers_find(et_strangers *strangers, const et_signature *signature,
     }
     const double chance = et_chance(best, strangers->known.count);
     pthread_mutex_unlock(&strangers->lock);
-    return chance <= FALSE_MERGES ? nearest : 0;
+    return chance <= risk ? nearest : 0;
 }
 
 /* Takes a stranger off the list, and returns their signature if they were on it. */
@@ -98,7 +97,7 @@ int et_strangers_learn(et_strangers *strangers, int *number, const et_signature 
     if (strangers->known.count == REMEMBERED)
         free(take(strangers, strangers->known.items[0].number));
     if (!status && ET_APPEND(&strangers->known, (stranger){*number, known})) {
-        known->evidence = ET_MIN(known->evidence, MOST_EVIDENCE);
+        known->support.evidence = ET_MIN(known->support.evidence, MOST_EVIDENCE);
     } else {
         free(known);
         status = ET_ERR_MEMORY;

@@ -6,6 +6,8 @@
 #include "base/util.h"
 #include "gallery/signature.h"
 
+#define ET_FALSE_MERGES 0.01 /* the usual risk for et_strangers_find */
+
 typedef struct et_strangers et_strangers;
 typedef ET_ARRAY(int) et_numbers;
 
@@ -13,9 +15,9 @@ int et_strangers_open(et_strangers **strangers, const et_features *features);
 void et_strangers_close(et_strangers **strangers);
 
 /* The stranger that a signature is of, other than those who are `busy` elsewhere in the picture.
- * 0 for someone new. */
+ * 0 for someone new. `risk` is the share of newcomers who may be taken for someone seen before. */
 int et_strangers_find(et_strangers *strangers, const et_signature *signature,
-                      const et_numbers *busy);
+                      const et_numbers *busy, double risk);
 
 /* Adds the signature to what is known of a stranger. A *number of 0 becomes a new one's. */
 int et_strangers_learn(et_strangers *strangers, int *number, const et_signature *signature);

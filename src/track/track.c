@@ -10,8 +10,7 @@ enum { MOST_WAITING = 8, LOOKS = 8 };
 #define POOR_QUALITY 0.15f /* a crop below this cannot show that a face is someone else's */
 #define SAME_SURPRISE 1.5  /* a crop that is less like its track is someone else's */
 #define SAME_SURPRISE_CUT 3.5
-#define SURE_MARGIN 30      /* a name is sure when its chance is this far below what it needs */
-#define STRANGER_CHANCE 0.6 /* and out of the question above this */
+#define STRANGER_CHANCE 0.6 /* a name is out of the question above this */
 #define ENOUGH_EVIDENCE 0.75f
 #define BETTER_QUALITY 1.6f
 #define EAGER_CROPS 8 /* an unsettled track gets this many at once, then one a second */
@@ -125,18 +124,18 @@ bool et_track_rematch(et_track *track, const et_policy *policy)
     if (!track->strongest || generation == track->generation)
         return false;
     track->generation = generation;
+    const int64_t started = et_meter_start(policy->parts->meter);
     et_matcher_find(matcher, track->strongest, &track->match);
+    et_meter_stop(policy->parts->meter, ET_STAGE_MATCH, started);
     return true;
 }
 
 /* Whether more crops are unlikely to change what the track is called. */
-static bool is_settled(const et_track *track, const et_policy *policy)
+static bool is_settled(const et_track *track)
 {
-    const double needed = et_matcher_false_names(policy->parts->matcher);
-    if (track->match.accepted)
-        return track->match.chance * SURE_MARGIN <= needed;
-    return track->match.chance >= STRANGER_CHANCE &&
-           (track->strongest->evidence >= ENOUGH_EVIDENCE || track->described >= 3);
+    return track->match.sure ||
+           (track->match.chance >= STRANGER_CHANCE &&
+            (track->strongest->support.evidence >= ENOUGH_EVIDENCE || track->described >= 3));
 }
 
 static int is_wanted(const et_track *track, const et_policy *policy, const et_glimpse *glimpse,
@@ -150,8 +149,7 @@ static int is_wanted(const et_track *track, const et_policy *policy, const et_gl
     const int status = et_patch_novelty(&glimpse->patch, track->looks, &novelty);
     const double waited = clock - track->described_at;
     const double period = policy->thorough ? CHECK_PERIOD_THOROUGH : CHECK_PERIOD;
-    const bool unsettled =
-        !is_settled(track, policy) && (track->described < EAGER_CROPS || waited >= 1);
+    const bool unsettled = !is_settled(track) && (track->described < EAGER_CROPS || waited >= 1);
     const bool better =
         !track->match.accepted && quality(glimpse) >= BETTER_QUALITY * track->best_quality;
     const bool due =
@@ -165,7 +163,12 @@ static int describe(const et_policy *policy, const et_crop *crop, float **views)
 {
     const et_features *features = et_describer_features(policy->parts->describer);
     *views = calloc((size_t)features->views_per_crop, (size_t)features->dimension * sizeof **views);
-    return *views ? et_describer_views(policy->parts->describer, crop, *views) : ET_ERR_MEMORY;
+    if (!*views)
+        return ET_ERR_MEMORY;
+    const int64_t started = et_meter_start(policy->parts->meter);
+    const int status = et_describer_views(policy->parts->describer, crop, *views);
+    et_meter_stop(policy->parts->meter, ET_STAGE_DESCRIBE, started);
+    return status;
 }
 
 /* Whether a described glimpse lies in the track's subspace, as far as one can tell. */
@@ -178,17 +181,12 @@ static int belongs(const et_track *track, const et_policy *policy, const et_glim
     if (*same)
         return ET_OK;
     const et_features *features = et_describer_features(policy->parts->describer);
-    et_subspace *subspace = NULL;
     et_signature *seen = NULL;
-    int status = et_subspace_fit(&subspace, glimpse->features, features->views_per_crop,
-                                 features->dimension, &features->pca);
-    if (!status)
-        status =
-            et_signature_make(&seen, subspace, glimpse->view.crop.face_width, quality(glimpse));
+    const int status = et_signature_fit(&seen, features, glimpse->features, 1,
+                                        et_support_of(&glimpse->view.crop, 1));
     if (!status)
         *same = et_surprise_between(features->engine, seen, track->recent) >=
                 (strict ? SAME_SURPRISE_CUT : SAME_SURPRISE);
-    et_subspace_free(&subspace);
     free(seen);
     return status;
 }
@@ -196,18 +194,16 @@ static int belongs(const et_track *track, const et_policy *policy, const et_glim
 static int refit(et_track *track, const et_policy *policy)
 {
     const et_features *features = et_describer_features(policy->parts->describer);
-    float evidence = 0, widths = 0;
-    for (int i = 0; i < ET_TRACK_WINDOW; i++) {
-        evidence += track->crops[i].quality;
-        widths += track->crops[i].quality * track->crops[i].face_width;
-    }
+    et_support support = {0};
+    for (int i = 0; i < ET_TRACK_WINDOW; i++)
+        support = et_support_sum(support, track->crops[i]);
     et_subspace *subspace = NULL;
     et_signature *recent = NULL, *copy = NULL;
     int status = et_window_subspace(track->features, &features->pca, &subspace);
     if (!status)
-        status = et_signature_make(&recent, subspace, widths / evidence, evidence);
-    if (!status && (!track->strongest || evidence >= track->strongest->evidence))
-        status = et_signature_make(&copy, subspace, widths / evidence, evidence);
+        status = et_signature_make(&recent, subspace, support);
+    if (!status && (!track->strongest || support.evidence >= track->strongest->support.evidence))
+        status = et_signature_make(&copy, subspace, support);
     et_subspace_free(&subspace);
     if (recent) {
         free(track->recent);
@@ -228,9 +224,7 @@ static int learn(et_track *track, const et_policy *policy, const et_crop *crop, 
     const et_features *features = et_describer_features(policy->parts->describer);
     for (ptrdiff_t i = 0; i < features->views_per_crop; i++)
         et_window_push(track->features, views + i * features->dimension);
-    const int slot = track->described++ % ET_TRACK_WINDOW;
-    track->crops[slot].quality = crop->quality;
-    track->crops[slot].face_width = crop->face_width;
+    track->crops[track->described++ % ET_TRACK_WINDOW] = et_support_of(crop, 1);
     track->best_quality = fmaxf(track->best_quality, crop->quality);
     return refit(track, policy);
 }
@@ -278,7 +272,7 @@ int et_track_review(et_track *track, const et_policy *policy, double clock, int6
 int et_track_conclude(et_track *track, const et_policy *policy)
 {
     if (track->described != 1 || !track->album.count || track->match.chance >= STRANGER_CHANCE ||
-        is_settled(track, policy))
+        is_settled(track))
         return ET_OK;
     et_crop mirror;
     et_crop_mirror(&mirror, &track->album.items[0]->view.crop);

@@ -24,9 +24,7 @@ typedef struct et_track {
     et_glimpses waiting, album;
 
     et_window *features, *looks; /* of the crops that were described, and their patches */
-    struct {
-        float quality, face_width;
-    } crops[ET_TRACK_WINDOW];
+    et_support crops[ET_TRACK_WINDOW];
     int described;
     float best_quality;
     et_signature *recent, *strongest; /* the window now, and when it held the most evidence */

@@ -13,6 +13,7 @@ int run_track(cli_state *cli);
 int run_redact(cli_state *cli);
 int run_export(cli_state *cli);
 int run_eval(cli_state *cli);
+int run_bench(cli_state *cli);
 int run_models(cli_state *cli);
 
 #endif

@@ -10,6 +10,7 @@ static const cli_command commands[] = {
     {"redact", run_redact, "hide faces in a video or a photo"},
     {"export", run_export, "name the faces in kept results, and write them in any format"},
     {"eval", run_eval, "measure right and wrong names on your own labelled files"},
+    {"bench", run_bench, "measure the speed on your own video"},
     {"models", run_models, "download and check the nets"},
     {0},
 };
