@@ -3,6 +3,7 @@
 # make install      also uninstall, with PREFIX and DESTDIR; make deb packs a Debian package
 # make bench        times us beside OpenCV; VIDEOS="a.mp4 b.mp4" takes your own
 # make test         every test; ONLY=ring runs tests/test_ring.* alone
+# make papers       the papers' tables and figures, from the faces in DATA=folder
 # make lint         the linters; FILES="a.c b.py" checks those alone
 # make fuzz         a short seeded run of each fuzzer; ONLY=name runs one
 # make format       lays the sources out; takes FILES too
@@ -89,5 +90,5 @@ bench: $(BUILD)/eigentrack | $(VENV)/bench.installed $(MEDIA) $$(NETS)
 clean:
 	$(RM) -r $(filter-out $(DOWNLOADS),$(wildcard $(BUILD)/*))
 
-include mk/test.mk mk/lint.mk mk/install.mk
+include mk/test.mk mk/lint.mk mk/install.mk mk/papers.mk
 -include $(wildcard $(BUILD)/*/*.d $(BUILD)/src/*/*.d $(BUILD)/tools/*/*.d $(BUILD)/tests/*/*.d)

@@ -1,13 +1,11 @@
+#include "support/test.h"
+
 #include <eigentrack/subspace.h>
 
 #include <lapacke.h>
 #include <math.h>
-#include <setjmp.h>
-#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
-
-#include <cmocka.h>
 
 enum { MOST = 96 };
 
@@ -148,6 +146,45 @@ static void distance_is_that_of_the_projectors(void **state)
     }
 }
 
+/* Sizes past those that are taken at once, in both forms: the components must be orthonormal and
+ * hold all of every view. */
+static void long_views_and_many_views_are_spanned(void **state)
+{
+    (void)state;
+    unsigned short seed[3] = {3};
+    const views shapes[] = {random_views(seed, 12, 700), random_views(seed, 700, 12)};
+    for (const views *v = shapes; v < shapes + 2; v++) {
+        et_subspace *subspace = fit(v, (et_pca_settings){1, 0, 0});
+        double energy = 0;
+        for (int i = 0; i < 12 * 700; i++)
+            energy += (double)v->values[i] * v->values[i];
+        assert_int_equal(et_subspace_order(subspace), 12);
+        for (int i = 0; i < 12; i++) {
+            energy -= et_subspace_eigenvalues(subspace)[i];
+            assert_true(et_subspace_residual(subspace, v->values + i * v->dimension) < 1e-5);
+        }
+        assert_true(fabs(energy) < 1e-8);
+        assert_float_equal(et_subspace_overlap(subspace, subspace), 1, 1e-5);
+        et_subspace_free(&subspace);
+    }
+}
+
+static void views_that_barely_differ_give_orthonormal_components(void **state)
+{
+    (void)state;
+    unsigned short seed[3] = {4};
+    views v = random_views(seed, 6, 600);
+    for (int i = 600; i < 6 * 600; i++)
+        v.values[i] = v.values[i % 600] + 1e-4F * v.values[i];
+    et_subspace *subspace = fit(&v, (et_pca_settings){1, 0, 0});
+    assert_int_equal(et_subspace_order(subspace), 6);
+    float products[6 * 6];
+    et_subspace_project(subspace, et_subspace_basis(subspace), 6, products);
+    for (int i = 0; i < 6 * 6; i++)
+        assert_true(fabsf(products[i] - (i % 7 ? 0.F : 1.F)) < 1e-5);
+    et_subspace_free(&subspace);
+}
+
 /* Eigenvalues 9, 4, 2.25 and 0.75 or so, of 16. */
 static const views axes = {4, 5, {[0] = 2, [6] = 3, [12] = 0.866F, [18] = 1.5F}};
 
@@ -161,6 +198,8 @@ static void order_follows_share_and_limit(void **state)
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         et_subspace *subspace = fit(&axes, (et_pca_settings){cases[i].share, cases[i].limit, 1});
         assert_int_equal(et_subspace_order(subspace), cases[i].order);
+        assert_int_equal(et_subspace_order_for(subspace, cases[i].share), cases[i].order);
+        assert_int_equal(et_subspace_order_for(subspace, 0.5), 1);
         et_subspace_free(&subspace);
     }
 }
@@ -210,6 +249,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(window_equals_pca_from_scratch),
         cmocka_unit_test(distance_is_that_of_the_projectors),
+        cmocka_unit_test(long_views_and_many_views_are_spanned),
+        cmocka_unit_test(views_that_barely_differ_give_orthonormal_components),
         cmocka_unit_test(order_follows_share_and_limit),
         cmocka_unit_test(views_split_into_coordinates_and_residual),
         cmocka_unit_test(nothing_spans_nothing),

@@ -12,6 +12,7 @@
 #include <eigentrack/live.h>
 #include <eigentrack/models.h>
 #include <eigentrack/run.h>
+#include <eigentrack/save.h>
 #include <eigentrack/stream.h>
 #include <eigentrack/subspace.h>
 

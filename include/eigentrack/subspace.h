@@ -31,6 +31,10 @@ ET_API void et_subspace_free(et_subspace **subspace);
 ET_API int et_subspace_dimension(const et_subspace *subspace);
 ET_API int et_subspace_order(const et_subspace *subspace);
 
+/* The order that a fit with a smaller share would have given. Such a fit's components are the
+ * first of these, so one fit serves a whole range of shares. */
+ET_API int et_subspace_order_for(const et_subspace *subspace, double share);
+
 /* The orthonormal components, one after another, and the diagonals of D and W; largest first.
  * They live as long as the subspace. */
 ET_API const float *et_subspace_basis(const et_subspace *subspace);

@@ -1,5 +1,7 @@
 #include "subspace/pca.h"
 
+#include "base/util.h"
+
 #include <cblas.h>
 #include <lapacke.h>
 #include <math.h>
@@ -7,6 +9,12 @@
 
 /* An eigenvalue below this share of the first is rounding. */
 static const double NEGLIGIBLE = 1e-10;
+
+/* A component this weak is a small difference of large views, which floats cannot hold to 1e-4. */
+static const double FAINT = 1e-6;
+
+/* X is taken this many of its rows or columns at a time, so that the doubles stay in the cache. */
+enum { BLOCK = 256 };
 
 /* The eigenvalues of a symmetric matrix, and its eigenvectors one after another; largest first. */
 typedef struct spectrum {
@@ -51,27 +59,37 @@ static int decompose(spectrum *out, const double *matrix, int size, int stride)
     return ET_OK;
 }
 
-static int choose_order(const spectrum *s, const et_pca_settings *settings)
+/* The fewest of the values that add up to `wanted`, or all of them. */
+static int order_reaching(const double *values, int count, double wanted)
 {
-    int rank = 0, order = 0;
-    double total = 0, kept = 0;
-    while (rank < s->size && s->values[rank] > NEGLIGIBLE * s->values[0])
-        total += s->values[rank++];
-    while (order < rank && kept < settings->share * total)
-        kept += s->values[order++];
-    return settings->max_order && order > settings->max_order ? settings->max_order : order;
+    int order = 0;
+    while (order < count && wanted > 0)
+        wanted -= values[order++];
+    return order;
+}
+
+int et_subspace_order_for(const et_subspace *subspace, double share)
+{
+    return order_reaching(subspace->eigenvalues, subspace->order, share * subspace->total);
 }
 
 /* A subspace that lacks only its basis. */
 static et_subspace *weigh(const spectrum *s, int dimension, const et_pca_settings *settings)
 {
-    const size_t order = (size_t)choose_order(s, settings);
+    int rank = 0;
+    double total = 0;
+    while (rank < s->size && s->values[rank] > NEGLIGIBLE * s->values[0])
+        total += s->values[rank++];
+    if (settings->max_order && rank > settings->max_order)
+        rank = settings->max_order;
+    const size_t order = (size_t)order_reaching(s->values, rank, settings->share * total);
     et_subspace *made =
         malloc(sizeof *made + order * (sizeof(double) + (1 + (size_t)dimension) * sizeof(float)));
     if (!made)
         return NULL;
     made->dimension = dimension;
     made->order = (int)order;
+    made->total = total;
     made->weights = (float *)(made->eigenvalues + order);
     made->basis = made->weights + order;
     double energy = 0;
@@ -85,28 +103,64 @@ static et_subspace *weigh(const spectrum *s, int dimension, const et_pca_setting
     return made;
 }
 
-static void set_basis(et_subspace *subspace, const double *rows)
+/* Copy `rows` of `width` values between floats, `stride` apart, and packed doubles. */
+static void widen(double *to, const float *from, int rows, int width, int stride)
 {
-    for (size_t i = 0; i < (size_t)subspace->order * subspace->dimension; i++)
-        subspace->basis[i] = (float)rows[i];
+    for (int i = 0; i < rows; i++, from += stride)
+        for (int j = 0; j < width; j++)
+            *to++ = from[j];
+}
+
+static void narrow(float *to, const double *from, int rows, int width, int stride)
+{
+    for (int i = 0; i < rows; i++, to += stride)
+        for (int j = 0; j < width; j++)
+            to[j] = (float)*from++;
+}
+
+/* Each of the `rows` of `mixes` says how much of every view goes into one row of `out`. */
+static int mix_floats(float *out, const double *mixes, int rows, et_views views)
+{
+    float *narrowed = malloc((size_t)rows * views.count * sizeof *narrowed);
+    if (!narrowed)
+        return ET_ERR_MEMORY;
+    narrow(narrowed, mixes, rows, views.count, views.count);
+    cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, rows, views.dimension, views.count, 1,
+                narrowed, views.count, views.values, views.dimension, 0, out, views.dimension);
+    free(narrowed);
+    return ET_OK;
+}
+
+static int mix_doubles(float *out, const double *mixes, int rows, et_views views)
+{
+    double *x = malloc((size_t)(views.count + rows) * BLOCK * sizeof *x);
+    if (!x)
+        return ET_ERR_MEMORY;
+    double *mixed = x + (size_t)views.count * BLOCK;
+    for (int first = 0; first < views.dimension; first += BLOCK) {
+        const int width = ET_MIN(BLOCK, views.dimension - first);
+        widen(x, views.values + first, views.count, width, views.dimension);
+        cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, rows, width, views.count, 1, mixes,
+                    views.count, x, width, 0, mixed, width);
+        narrow(out + first, mixed, rows, width, views.dimension);
+    }
+    free(x);
+    return ET_OK;
 }
 
 /* U = X V D^(-1/2). This spoils V. */
 static int lift(et_subspace *subspace, et_views views, const spectrum *s)
 {
-    const int order = subspace->order;
-    if (!order)
-        return ET_OK;
-    double *rows = malloc((size_t)order * views.dimension * sizeof *rows);
-    if (!rows)
-        return ET_ERR_MEMORY;
-    for (int i = 0; i < order; i++)
+    int strong = 0;
+    for (int i = 0; i < subspace->order; i++) {
         cblas_dscal(s->size, 1 / sqrt(s->values[i]), s->vectors + (size_t)i * s->size, 1);
-    cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, order, views.dimension, views.count, 1,
-                s->vectors, s->size, views.values, views.dimension, 0, rows, views.dimension);
-    set_basis(subspace, rows);
-    free(rows);
-    return ET_OK;
+        strong += s->values[i] > FAINT * s->values[0];
+    }
+    const int err = strong ? mix_floats(subspace->basis, s->vectors, strong, views) : ET_OK;
+    if (err || strong == subspace->order)
+        return err;
+    return mix_doubles(subspace->basis + (size_t)strong * views.dimension,
+                       s->vectors + (size_t)strong * s->size, subspace->order - strong, views);
 }
 
 int et_pca_dual(et_subspace **subspace, et_views views, const double *gram, int stride,
@@ -134,7 +188,7 @@ static int pca_primal(et_subspace **subspace, const double *scatter, int dimensi
     if (!err) {
         *subspace = weigh(&s, dimension, settings);
         if (*subspace)
-            set_basis(*subspace, s.vectors);
+            narrow((*subspace)->basis, s.vectors, (*subspace)->order, dimension, dimension);
         else
             err = ET_ERR_MEMORY;
     }
@@ -150,20 +204,27 @@ int et_subspace_fit(et_subspace **subspace, const float *views, int count, int d
         return ET_ERR_ARGUMENT;
     const bool dual = count <= dimension;
     const int size = dual ? count : dimension;
-    const size_t values = (size_t)count * dimension;
-    double *x = reallocarray(NULL, 1 + values + (size_t)size * size, sizeof *x);
-    if (!x)
-        return ET_ERR_MEMORY;
-    for (size_t i = 0; i < values; i++)
-        x[i] = views[i];
-    double *products = x + values;
-    if (count)
-        cblas_dsyrk(CblasRowMajor, CblasLower, dual ? CblasNoTrans : CblasTrans, size,
-                    dual ? dimension : count, 1, x, dimension, 0, products, size);
-    const int err =
-        dual ? et_pca_dual(subspace, (et_views){x, count, dimension}, products, size, settings)
-             : pca_primal(subspace, products, size, settings);
+    double *products = calloc((size_t)size * size + 1, sizeof *products);
+    double *x = reallocarray(NULL, (size_t)size + 1, BLOCK * sizeof *x);
+    int err = products && x ? ET_OK : ET_ERR_MEMORY;
+    for (int first = 0; !err && dual && count && first < dimension; first += BLOCK) {
+        const int width = ET_MIN(BLOCK, dimension - first);
+        widen(x, views + first, count, width, dimension);
+        cblas_dsyrk(CblasRowMajor, CblasLower, CblasNoTrans, size, width, 1, x, width, 1, products,
+                    size);
+    }
+    for (int first = 0; !err && !dual && first < count; first += BLOCK) {
+        const int height = ET_MIN(BLOCK, count - first);
+        widen(x, views + (size_t)first * dimension, height, dimension, dimension);
+        cblas_dsyrk(CblasRowMajor, CblasLower, CblasTrans, size, height, 1, x, size, 1, products,
+                    size);
+    }
     free(x);
+    if (!err)
+        err = dual ? et_pca_dual(subspace, (et_views){views, count, dimension}, products, size,
+                                 settings)
+                   : pca_primal(subspace, products, size, settings);
+    free(products);
     return err;
 }
 

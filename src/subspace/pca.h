@@ -7,14 +7,15 @@
 /* One allocation holds it all. */
 struct et_subspace {
     int dimension, order;
+    double total; /* of the eigenvalues, those that were cut off too */
     float *weights, *basis;
     double eigenvalues[];
 };
 
-/* Views, one after another. They are doubles because K squares the condition of X: in floats,
- * rounding would pass for components. */
+/* Views, one after another. Their products are taken in doubles, because K squares the condition
+ * of X: in floats, rounding would pass for components. */
 typedef struct et_views {
-    double *values;
+    const float *values;
     int count, dimension;
 } et_views;
 

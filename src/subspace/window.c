@@ -1,12 +1,12 @@
 /* Views stay in the slot where they were put: a subspace does not depend on their order. */
 #include "subspace/pca.h"
 
-#include <cblas.h>
 #include <stdlib.h>
+#include <string.h>
 
 struct et_window {
-    et_views views;
-    int capacity;
+    int dimension, capacity, count;
+    float *views;
     int next;      /* the slot that the next view takes */
     double gram[]; /* capacity by capacity; the views follow it */
 };
@@ -16,14 +16,13 @@ int et_window_open(et_window **window, int dimension, int capacity)
     *window = NULL;
     if (dimension < 1 || capacity < 1)
         return ET_ERR_ARGUMENT;
-    const size_t slots = (size_t)capacity, values = slots * (slots + (size_t)dimension);
+    const size_t slots = (size_t)capacity;
+    const size_t per_slot = slots * sizeof(double) + (size_t)dimension * sizeof(float);
     et_window *made =
-        values < SIZE_MAX / 16 ? malloc(sizeof *made + values * sizeof(double)) : NULL;
+        per_slot < SIZE_MAX / 2 / slots ? malloc(sizeof *made + slots * per_slot) : NULL;
     if (!made)
         return ET_ERR_MEMORY;
-    made->views = (et_views){made->gram + slots * slots, 0, dimension};
-    made->capacity = capacity;
-    made->next = 0;
+    *made = (et_window){dimension, capacity, .views = (float *)(made->gram + slots * slots)};
     *window = made;
     return ET_OK;
 }
@@ -34,28 +33,35 @@ void et_window_close(et_window **window)
     *window = NULL;
 }
 
+static double dot(const float *a, const float *b, size_t size)
+{
+    double sum = 0;
+#pragma omp simd reduction(+ : sum)
+    for (size_t i = 0; i < size; i++)
+        sum += (double)a[i] * b[i];
+    return sum;
+}
+
 void et_window_push(et_window *window, const float *view)
 {
-    et_views *views = &window->views;
     const size_t slot = (size_t)window->next, stride = (size_t)window->capacity;
+    const size_t size = (size_t)window->dimension;
     window->next = (window->next + 1) % window->capacity;
-    views->count += views->count < window->capacity;
-
-    double *stored = views->values + slot * views->dimension;
-    for (int i = 0; i < views->dimension; i++)
-        stored[i] = view[i];
-    for (size_t i = 0; i < (size_t)views->count; i++)
+    window->count += window->count < window->capacity;
+    memcpy(window->views + slot * size, view, size * sizeof *view);
+    for (size_t i = 0; i < (size_t)window->count; i++)
         window->gram[slot * stride + i] = window->gram[i * stride + slot] =
-            cblas_ddot(views->dimension, views->values + i * views->dimension, 1, stored, 1);
+            dot(window->views + i * size, view, size);
 }
 
 int et_window_count(const et_window *window)
 {
-    return window->views.count;
+    return window->count;
 }
 
 int et_window_subspace(const et_window *window, const et_pca_settings *settings,
                        et_subspace **subspace)
 {
-    return et_pca_dual(subspace, window->views, window->gram, window->capacity, settings);
+    const et_views views = {window->views, window->count, window->dimension};
+    return et_pca_dual(subspace, views, window->gram, window->capacity, settings);
 }

@@ -1,0 +1,62 @@
+#include "commands.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+enum { BOTH, A, B, TABLE };
+
+static int read_set(const cli_state *cli, const char *name, faces *set)
+{
+    char *path = format_text("%s/%s", cli->arguments.items[0], name);
+    const int err = faces_read(cli, path, set);
+    free(path);
+    return err;
+}
+
+int run_papers(cli_state *cli)
+{
+    static const char *const parts[] = {"", "a", "b", "table", NULL};
+    const char *folder = NULL;
+    int part = BOTH;
+    const cli_option options[] = {{.name = "only",
+                                   .value = "PART",
+                                   .help = "a, b, or table: the first table of paper A",
+                                   .choice = &part,
+                                   .choices = parts},
+                                  folder_option(&folder, false),
+                                  force_option(cli),
+                                  models_option(cli),
+                                  threads_option(cli),
+                                  quiet_option(cli),
+                                  {0}};
+    options_parse(&cli->arguments,
+                  &(cli_usage){.synopsis = "[OPTION]... [-o FOLDER] DATA",
+                               .about = "Computes the tables, and draws the figures, of \"Face "
+                                        "Recognition Using Principal\n"
+                                        "Component Analysis\" (A) and \"Eigenface++\" (B). DATA "
+                                        "holds lfwcrop/, orl/ and, if\n"
+                                        "you have it, orl-splits.txt.",
+                               .examples = "eigenfaces papers -o figures data/",
+                               .options = options,
+                               .least = 1,
+                               .most = 1});
+    faces lfwcrop = {0}, orl = {0};
+    char *splits = format_text("%s/orl-splits.txt", cli->arguments.items[0]);
+    int err = part == B ? ET_OK : read_set(cli, "lfwcrop", &lfwcrop);
+    if (!err && (part == B || part == BOTH))
+        err = read_set(cli, "orl", &orl);
+    if (!err) {
+        figures out = figures_open(cli, folder, cli->arguments.items[0]);
+        if (lfwcrop.count)
+            paper_a(&lfwcrop, part == TABLE, &out);
+        if (orl.count)
+            paper_b(&orl, access(splits, F_OK) ? NULL : splits, &out);
+        err = out.status;
+    }
+    if (!err && folder)
+        printf("The figures are in %s\n", folder);
+    free(splits);
+    faces_free(&orl);
+    faces_free(&lfwcrop);
+    return err;
+}
