@@ -147,6 +147,16 @@ def test_a_group_without_the_person_is_skipped(enroll, faces, group, named):
     assert named() == {"driver"}
 
 
+def test_a_misfiled_portrait_is_skipped_unless_picked(enroll, people, media, faces, foreground):
+    messages = enroll("--name", "A", media.astronaut, media.hopper, faces / "hopper.png").stderr
+    assert "astronaut.png: skipped: its one face is nothing like" in messages
+    enroll("--name", "A", faces / "driver.png")
+    enroll("--name", "B", faces / "driver.png", foreground)
+    assert people() == {"A": 2, "B": 1}
+    enroll("--name", "A", "--face", 1, faces / "driver.png")
+    assert people()["A"] == 3
+
+
 def test_whoever_alone_recurs_is_the_person(enroll, people, group, named):
     first = group("1.png", "collins", "hopper")
     enroll("--name", "A", first, group("2.png", "hopper", "collins"), status=1)

@@ -23,7 +23,7 @@ static void add(et_gallery *gallery, const char *name, int first_seed, int count
 {
     et_addition addition = {.name = name};
     for (int i = 0; i < count; i++)
-        assert_true(ET_APPEND(&addition.crops, synthetic_crop((uint64_t)(first_seed + i))));
+        assert_true(ET_APPEND(&addition.crops, synthetic_crop((uint64_t)first_seed + i)));
     assert_ok(et_gallery_add(gallery, &addition));
     free(addition.crops.items);
 }
@@ -42,7 +42,7 @@ static void assert_crops(et_gallery *gallery, const char *name, int first_seed, 
     assert_ok(et_gallery_crops(gallery, name, &crops, &count));
     assert_int_equal(count, expected);
     for (int i = 0; i < count; i++) {
-        const et_crop crop = synthetic_crop((uint64_t)(first_seed + i));
+        const et_crop crop = synthetic_crop((uint64_t)first_seed + i);
         assert_memory_equal(&crops[i], &crop, sizeof crop);
     }
     free(crops);

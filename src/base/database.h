@@ -70,35 +70,34 @@ static inline et_value et_blob(const void *bytes, size_t size)
 }
 
 /* Each of these takes one statement, which is compiled once and kept. `values` may be NULL. */
-int et_database_run(et_database *database, const char *sql, const et_value *values);
+int et_database_run(et_database *db, const char *sql, const et_value *values);
 
 /* The first column of the first row. Returns ET_END when there is none. */
-int et_database_integer(et_database *database, const char *sql, const et_value *values,
-                        int64_t *integer);
+int et_database_integer(et_database *db, const char *sql, const et_value *values, int64_t *integer);
 
 /* Calls `visit` for each row, until it returns other than ET_OK. It may run other statements. */
-int et_database_each(et_database *database, const char *sql, const et_value *values,
+int et_database_each(et_database *db, const char *sql, const et_value *values,
                      int (*visit)(void *opaque, sqlite3_stmt *row), void *opaque);
 
 /* The same, pulled: et_database_next returns ET_OK for a row, and ET_END after the last. Call
  * sqlite3_reset on rows that you leave early, and never sqlite3_finalize. */
-int et_database_query(et_database *database, const char *sql, const et_value *values,
+int et_database_query(et_database *db, const char *sql, const et_value *values,
                       sqlite3_stmt **rows);
-int et_database_next(et_database *database, sqlite3_stmt *rows);
+int et_database_next(et_database *db, sqlite3_stmt *rows);
 
 /* Starts a transaction that writes, after waiting for any other writer. */
-int et_database_begin(et_database *database);
+int et_database_begin(et_database *db);
 
 /* Commits, durably, if `status` is ET_OK; else rolls back and returns `status`. */
-int et_database_end(et_database *database, int status);
+int et_database_end(et_database *db, int status);
 
 /* For work that may as well fail: while it is on, nothing is logged and no lock is waited for. */
-void et_database_set_tentative(et_database *database, bool on);
+void et_database_set_tentative(et_database *db, bool on);
 
 /* Logs that the file holds something impossible, and returns ET_ERR_FORMAT. */
-int et_database_damaged(const et_database *database);
+int et_database_damaged(const et_database *db);
 
 /* Turns the result of a direct call to SQLite into a status, and logs a failure. */
-int et_database_check(const et_database *database, int result);
+int et_database_check(const et_database *db, int result);
 
 #endif

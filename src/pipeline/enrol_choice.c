@@ -1,10 +1,10 @@
 /* Which figure of each file is the person. A wrong choice means wrong names for good, so evidence
  * of identity goes before the look of the picture, and doubt leaves the file out. In order:
  *
- *  1. The only figure of a file is the person.
+ *  1. The only figure of a file is the person, unless it is nothing like their other faces.
  *  2. If that leaves us knowing nothing, so is someone who alone recurs in most of the files.
  *  3. Failing that, so is the figure that stands out most clearly in any file.
- *  4. Any other figure must agree with what we know by then, or stand out beyond all doubt. */
+ *  4. Any other figure must agree with what we know by then, or stand out and resemble it. */
 #include "pipeline/enrol_figures.h"
 
 #include <stdlib.h>
@@ -15,19 +15,27 @@ enum {
     COMPARED_FIGURES = 12, /* of each of those */
 };
 
-/* How many times more prominent than all the others together a figure must be: when there is
- * nothing to compare it with, and when it fails to agree with the person's other faces. */
-static const double CLEAR_LEAD = 2.5, OVERWHELMING_LEAD = 10;
+/* How many times more prominent than all the others together a figure must be to stand out. */
+static const double CLEAR_LEAD = 2.5;
+
+/* The overlap of SFace subspaces below which two faces are almost never one person's. */
+static const double UNLIKE = 0.07;
 
 typedef struct choice {
     et_lineup *lineups;
     int count;
     et_context *context;
+    double unlike; /* 0 for pixels, which often fail to recognise someone in another photo */
 } choice;
+
+static bool resembles(const choice *c, const et_figure *figure, const et_subspace *who)
+{
+    return et_subspace_overlap(figure->subspace, who) >= c->unlike;
+}
 
 static bool is_open(const et_lineup *lineup)
 {
-    return !lineup->subject && lineup->figures.count;
+    return !lineup->subject && !lineup->misfit && lineup->figures.count;
 }
 
 static double lead(const et_lineup *lineup)
@@ -57,20 +65,6 @@ static int find_match(et_lineup *lineup, int most, const et_subspace *who, et_co
     return ET_OK;
 }
 
-/* In how many of the lineups the figure appears. */
-static int count_recurrences(const choice *c, et_lineup **lineups, int count, et_figure *figure,
-                             int *recurrences)
-{
-    *recurrences = 0;
-    int err = et_figure_describe(figure, c->context);
-    for (int i = 0; !err && i < count; i++) {
-        const et_figure *match;
-        err = find_match(lineups[i], COMPARED_FIGURES, figure->subspace, c->context, &match);
-        *recurrences += match != NULL;
-    }
-    return err;
-}
-
 static int choose_recurring(const choice *c, bool *chosen)
 {
     et_lineup *lineups[COMPARED_LINEUPS], *best_lineup = NULL;
@@ -84,12 +78,20 @@ static int choose_recurring(const choice *c, bool *chosen)
     for (int i = 0; count > 1 && i < count; i++)
         for (int j = 0; j < ET_MIN(lineups[i]->figures.count, COMPARED_FIGURES); j++) {
             et_figure *figure = &lineups[i]->figures.items[j];
-            int recurrences;
-            const int err = count_recurrences(c, lineups, count, figure, &recurrences);
+            int recurrences = 0, err = et_figure_describe(figure, c->context);
+            for (int k = 0; !err && k < count; k++) {
+                const et_figure *match;
+                err =
+                    find_match(lineups[k], COMPARED_FIGURES, figure->subspace, c->context, &match);
+                recurrences += match != NULL;
+            }
             if (err)
                 return err;
             if (recurrences > most) {
-                best = figure, best_lineup = lineups[i], most = recurrences, rivalled = false;
+                best = figure;
+                best_lineup = lineups[i];
+                most = recurrences;
+                rivalled = false;
             } else if (best && recurrences == most) {
                 rivalled |= !et_context_same_person(c->context, best->subspace, figure->subspace);
             }
@@ -110,6 +112,14 @@ static void choose_clearest(const choice *c)
         best->subject = &best->figures.items[0];
 }
 
+/* Thins the crops and describes those that are left. *who stays NULL if there are none. */
+static int describe_crops(const choice *c, et_crops *crops, et_subspace **who)
+{
+    const int err = et_crops_thin(crops, REFERENCE_CROPS);
+    return err || !crops->count ? err
+                                : et_context_describe(c->context, crops->items, crops->count, who);
+}
+
 /* What the person is known to look like so far; NULL if nothing is. */
 static int describe_person(const choice *c, const et_crops *known, et_subspace **who)
 {
@@ -121,17 +131,13 @@ static int describe_person(const choice *c, const et_crops *known, et_subspace *
             err = et_crops_append(&crops, subject->crops.items, subject->crops.count);
     }
     if (!err)
-        err = et_crops_thin(&crops, REFERENCE_CROPS);
-    if (!err && crops.count)
-        err = et_context_describe(c->context, crops.items, crops.count, who);
+        err = describe_crops(c, &crops, who);
     free(crops.items);
     return err;
 }
 
 static int choose_agreeing(const choice *c, const et_crops *known)
 {
-    /* Pixels seldom recognise someone in another photo, so their silence says little. */
-    const bool neural = et_context_engine(c->context) == ET_ENGINE_NEURAL;
     et_subspace *who = NULL;
     int err = describe_person(c, known, &who);
     for (int i = 0; !err && who && i < c->count; i++) {
@@ -139,8 +145,9 @@ static int choose_agreeing(const choice *c, const et_crops *known)
         if (!is_open(lineup))
             continue;
         err = find_match(lineup, ET_MAX_FACES, who, c->context, &lineup->subject);
-        if (!lineup->subject && lead(lineup) >= (neural ? OVERWHELMING_LEAD : CLEAR_LEAD))
-            lineup->subject = &lineup->figures.items[0];
+        const et_figure *first = &lineup->figures.items[0];
+        if (!err && !lineup->subject && lead(lineup) >= CLEAR_LEAD && resembles(c, first, who))
+            lineup->subject = first;
     }
     et_subspace_free(&who);
     return err;
@@ -154,16 +161,60 @@ static int count_open(const choice *c)
     return open;
 }
 
+static bool resembles_another(const choice *c, const et_figure *figure, const et_subspace *known)
+{
+    if (known && resembles(c, figure, known))
+        return true;
+    for (int i = 0; i < c->count; i++) {
+        const et_figure *other = c->lineups[i].subject;
+        if (other && other != figure && resembles(c, figure, other->subspace))
+            return true;
+    }
+    return false;
+}
+
+/* A photo may be misfiled, or its one face a friend's while the person looks away. Telling so takes
+ * the gallery's word, or other files that agree among themselves. */
+static int reject_misfits(const choice *c, const et_crops *known)
+{
+    et_crops crops = {0};
+    et_subspace *who = NULL;
+    int err = et_crops_append(&crops, known->items, known->count);
+    if (!err)
+        err = describe_crops(c, &crops, &who);
+    free(crops.items);
+    for (int i = 0; !err && i < c->count; i++)
+        if (c->lineups[i].subject)
+            err = et_figure_describe(&c->lineups[i].figures.items[0], c->context);
+    bool established = who != NULL;
+    for (et_lineup *lineup = c->lineups; !err && lineup < c->lineups + c->count; lineup++) {
+        lineup->misfit = lineup->subject && !resembles_another(c, lineup->subject, who);
+        established |= lineup->subject && !lineup->misfit;
+    }
+    for (et_lineup *lineup = c->lineups; lineup < c->lineups + c->count; lineup++) {
+        lineup->misfit &= established;
+        if (lineup->misfit)
+            lineup->subject = NULL;
+    }
+    et_subspace_free(&who);
+    return err;
+}
+
 int et_lineups_choose(et_lineup *lineups, int count, const et_crops *known, et_context *context)
 {
-    const choice c = {lineups, count, context};
-    bool acquainted = known->count > 0;
-    for (int i = 0; i < count; i++) {
-        if (lineups[i].figures.count == 1)
+    const choice c = {lineups, count, context,
+                      et_context_engine(context) == ET_ENGINE_NEURAL ? UNLIKE : 0};
+    int alone = 0, err = ET_OK;
+    for (int i = 0; i < count; i++)
+        if (lineups[i].figures.count == 1) {
             lineups[i].subject = &lineups[i].figures.items[0];
-        acquainted |= lineups[i].subject != NULL;
-    }
-    int err = acquainted ? ET_OK : choose_recurring(&c, &acquainted);
+            alone++;
+        }
+    if (c.unlike > 0 && alone >= (known->count ? 1 : 3))
+        err = reject_misfits(&c, known);
+    bool acquainted = known->count || alone;
+    if (!acquainted)
+        err = choose_recurring(&c, &acquainted);
     if (!err && !acquainted)
         choose_clearest(&c);
     for (int before = 0, open; !err && (open = count_open(&c)) && open != before; before = open)

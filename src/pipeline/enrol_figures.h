@@ -23,6 +23,7 @@ typedef struct et_figure {
 typedef struct et_lineup {
     ET_ARRAY(et_figure) figures; /* the most prominent first */
     bool still;
+    bool misfit;              /* its only figure is nothing like the person */
     const et_figure *subject; /* NULL until it is chosen */
 } et_lineup;
 
