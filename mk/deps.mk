@@ -34,8 +34,8 @@ packages-check: packages-test
 $(MEDIA) $(DOWNLOADS)/quantised:
 	@$(SETUP) $(@F) $@
 
-$(VENV)/bench.installed: | $(VENV)/python.installed
+$(VENV)/bench.installed $(VENV)/readers.installed: | $(VENV)/python.installed
 $(VENV)/%.installed: deps/%.txt | packages-test
 	@test -x $(PYTHON) || python3 -m venv $(VENV)
-	@$(PYTHON) -m pip -q install $(if $(filter bench,$*),--no-deps) -r $<
+	@$(PYTHON) -m pip -q install $(if $(filter-out python,$*),--no-deps) -r $<
 	@touch $@

@@ -14,7 +14,7 @@ $(STAND_INS): | $(DOWNLOADS)/quantised $(VENV)/python.installed
 	@$(PYTHON) tests/support/stand_ins.py $(DOWNLOADS)/quantised $@
 
 .PHONY: test fuzz
-test: all $(TEST_PROGRAMS) $(if $(filter %.py,$(TESTS)),$(SAMPLES)) | $(VENV)/python.installed $(MEDIA) $(NETS)
+test: all $(TEST_PROGRAMS) $(if $(filter %.py,$(TESTS)),$(SAMPLES)) | $(VENV)/readers.installed $(MEDIA) $(NETS)
 	$(if $(TESTS),,$(error No test is called $(ONLY)))
 	@ET_TEST_BUILD=$(abspath $(BUILD)) ET_TEST_MEDIA=$(abspath $(MEDIA)) ET_TEST_SANITIZE=$(SANITIZE) \
 	    EIGENTRACK_MODELS=$(abspath $(NETS)) $(PYTHON) -m pytest $(sort $(TESTS)) $(PYTEST_FLAGS)

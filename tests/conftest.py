@@ -134,6 +134,21 @@ def media():
     )
 
 
+@pytest.fixture(scope="session")
+def duo(tmp_path_factory, eigentrack, ffmpeg, media):
+    """Two seconds of two portraits at 25 frames a second, with sound: Grace stands still on the
+    left, and a stranger drifts on the right. The gallery knows Grace."""
+    folder = tmp_path_factory.mktemp("duo")
+    film, gallery = folder / "duo.mp4", folder / "grace.db"
+    graph = (
+        "color=gray:480x270:25:2[stage];[0]scale=220:-2[left];[1]crop=256:256:96:0[right];"
+        "[stage][left]overlay[half];[half][right]overlay=220+10*t:8;sine=duration=2"
+    )
+    ffmpeg("-i", media.hopper, "-i", media.astronaut, "-filter_complex", graph, film)
+    eigentrack("enroll", "-g", gallery, "--name", "Grace", media.hopper)
+    return SimpleNamespace(film=film, gallery=gallery)
+
+
 class CmockaProgram(pytest.File):
     """Runs once, and gives an item for each test that its source lists and one for its exit."""
 

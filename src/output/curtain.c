@@ -42,13 +42,12 @@ static bool must_hide(const et_curtain *c, const et_face *face)
 
 static int read_until(et_curtain *c, double time)
 {
-    while (!c->ended && (!c->frames_read || c->last_time <= time)) {
+    while (!c->ended && (!c->replay.frames || c->last_time <= time)) {
         et_answer answer;
         const int status = et_replay_next(&c->replay, &answer);
         c->ended = status == ET_END;
         if (status)
             return c->ended ? ET_OK : status;
-        c->frames_read++;
         c->last_frame = answer.frame;
         c->last_time = answer.time;
         for (const et_face *face = answer.faces; face < answer.faces + answer.face_count; face++)
@@ -109,7 +108,7 @@ int et_curtain_draw(et_curtain *c, et_canvas *canvas)
     const int status = read_until(c, canvas->time + 2 * LINGER);
     if (status)
         return status;
-    if (!c->frames_read || canvas->number > c->last_frame)
+    if (!c->replay.frames || canvas->number > c->last_frame)
         et_cover_face(canvas, (et_box){0, 0, (float)canvas->width, (float)canvas->height},
                       ET_COVER_BOX);
     forget_before(c, canvas->time - 2 * LINGER);

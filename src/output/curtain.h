@@ -19,7 +19,7 @@ typedef struct et_curtain {
     const et_redaction *redaction;
     et_replay replay;
     ET_ARRAY(et_sighting) near; /* in time to the frame that is being drawn */
-    int64_t frames_read, last_frame;
+    int64_t last_frame;         /* that was read */
     double last_time;
     bool ended;
 } et_curtain;

@@ -1,17 +1,20 @@
 /* The moments at which a face may be missed or misnamed, for someone to look at. */
-#include "base/box.h"
 #include "base/log.h"
 #include "output/formats.h"
 #include "output/text.h"
 #include "track/results_frames.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 
 enum { MOST_TOLD = 5 };
 
 /* In seconds: how long a box must be guessed to be doubtful, and how far to look around. */
 static const double LONG_GUESS = 0.4, AROUND = 1;
+
+/* The confidence of a clear detection. */
+static const float CLEAR = 0.8f;
 
 typedef struct doubt {
     double start, end;
@@ -32,12 +35,13 @@ static void add(inquiry *q, double start, double end, const et_role *role, const
     q->out_of_memory |= !ET_APPEND(&q->found, (doubt){start, end, role, reason});
 }
 
-/* A face that comes or goes at the edge of the picture needs no other explanation. */
-static bool is_at_edge(const et_input_facts *facts, et_box face)
+/* A face that comes or goes at the edge of the picture needs no explanation, nor does a clear one,
+ * which has met a cut. Any other has faded from the detector's sight, perhaps not from ours. */
+static bool fades(const et_input_facts *facts, const et_face *face)
 {
-    const et_box box = et_box_scaled(face, 1.5f);
-    return box.x < 0 || box.y < 0 || box.x + box.w > (float)facts->width ||
-           box.y + box.h > (float)facts->height;
+    const et_box box = face->box;
+    return (face->guessed || face->confidence < CLEAR) && box.x > 0 && box.y > 0 &&
+           box.x + box.w < (float)facts->width && box.y + box.h < (float)facts->height;
 }
 
 static void question_face(inquiry *q, const et_reel *reel, const et_answer *answer,
@@ -50,10 +54,10 @@ static void question_face(inquiry *q, const et_reel *reel, const et_answer *answ
     if (first && et_is_near_miss(role->member))
         add(q, now, role->last_time + et_footage_tick(source), role,
             "resembles someone who is enrolled");
-    if (first && now > source->first_time && !is_at_edge(&source->facts, face->box))
+    if (first && now > source->first_time && fades(&source->facts, face))
         add(q, fmax(now - AROUND, source->first_time), now, role,
             "may be there before it is found");
-    if (last && answer->frame < source->last_frame && !is_at_edge(&source->facts, face->box))
+    if (last && answer->frame < source->last_frame && fades(&source->facts, face))
         add(q, now, fmin(now + AROUND, finish), role, "may be there after it is lost");
 
     double *since = &q->guessed_since[role - q->cast->roles.items - reel->first_role];
@@ -123,14 +127,18 @@ int et_tell_doubts(et_cast *cast)
 {
     inquiry q = {0};
     const int status = inquire(&q, cast, cast->reels.items);
-    for (int i = 0; i < ET_MIN(q.found.count, MOST_TOLD); i++) {
-        const doubt *d = &q.found.items[i];
-        et_say(cast->log, ET_LOG_INFO, "Look at %.1f to %.1f s, %s: %s", d->start, d->end,
-               d->role->member->person, d->reason);
+    char spans[MOST_TOLD * 64] = "";
+    int next = 0;
+    for (int told = 0, length = 0; next < q.found.count && told < MOST_TOLD; told++) {
+        doubt span = q.found.items[next++];
+        while (next < q.found.count && q.found.items[next].start <= span.end + AROUND)
+            span.end = fmax(span.end, q.found.items[next++].end);
+        length += snprintf(spans + length, sizeof spans - (size_t)length, "%s%.1f-%.1f",
+                           told ? ", " : "", span.start, span.end);
     }
-    if (q.found.count > MOST_TOLD)
-        et_say(cast->log, ET_LOG_INFO, "-o NAME.doubts.csv lists all %d such moments.",
-               q.found.count);
+    if (next && !cast->reels.items->source.facts.still)
+        et_say(cast->log, ET_LOG_INFO, "Look at %s s%s; -o NAME.doubts.csv says why.", spans,
+               next < q.found.count ? " and later" : "");
     free(q.found.items);
     return status;
 }

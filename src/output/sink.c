@@ -38,7 +38,9 @@ static bool choose_container(et_sink *sink, const char *name, size_t length)
         return false;
     (void)snprintf(sink->container, sizeof sink->container, "%.*s", (int)length, name);
     sink->format = &et_format_video;
-    return et_writer_medium(sink->container) != ET_MEDIUM_NONE;
+    if (et_writer_medium(sink->container) == ET_MEDIUM_NONE)
+        sink->container[0] = '\0';
+    return sink->container[0];
 }
 
 static bool choose_by_name(et_sink *sink, const char *name, size_t length)

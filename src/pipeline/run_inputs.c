@@ -6,6 +6,7 @@
 #include "pipeline/context.h"
 #include "pipeline/run.h"
 #include "track/results_frames.h"
+#include "video/writer.h"
 
 #include <math.h>
 #include <pthread.h>
@@ -112,6 +113,17 @@ static int locate(input *in, const char *name)
     return et_spool_open(&run->spool, NULL, NULL, run->log);
 }
 
+static int check_medium(const et_running *run, const char *name, const et_input_facts *facts)
+{
+    for (int i = 0; !facts->still && i < run->outputs.count; i++) {
+        const et_sink *sink = &run->outputs.sinks[i];
+        if (et_writer_medium(sink->container) == ET_MEDIUM_PHOTO)
+            return et_fail(run->log, ET_ERR_ARGUMENT, "%s: holds one picture, and %s is a video",
+                           sink->path, name);
+    }
+    return ET_OK;
+}
+
 static int examine(input *in, et_reader *reader, int threads)
 {
     et_running *run = in->batch->run;
@@ -171,6 +183,8 @@ static int work(void *opaque, int index)
     et_reader *reader = NULL;
     if (!status)
         status = et_reader_open(&reader, &settings);
+    if (!status)
+        status = check_medium(run, in->source.name, et_reader_facts(reader));
     if (!status)
         status = examine(in, reader, settings.threads);
     et_reader_close(&reader);

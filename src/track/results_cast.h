@@ -88,7 +88,7 @@ static inline const char *et_member_name(const et_member *member)
 /* Whether a stranger is so like someone enrolled that it might be them. */
 static inline bool et_is_near_miss(const et_member *member)
 {
-    return !member->named && member->resemblance >= 0.25f;
+    return !member->named && member->resemblance >= 0.45f;
 }
 
 /* How long one frame of the source lasts. */

@@ -125,8 +125,11 @@ static int take_face(et_replay *replay)
 int et_replay_next(et_replay *replay, et_answer *answer)
 {
     int status = replay->offset < replay->chunk.count ? ET_OK : load_chunk(replay);
+    if (status == ET_END && replay->frames < replay->reel->source.frames)
+        return damaged(replay);
     if (status)
         return status;
+    replay->frames++;
     struct packed_frame frame;
     if (!take(replay, &frame, sizeof frame) || !et_is_moment(frame.number, frame.time))
         return damaged(replay);

@@ -30,6 +30,7 @@ typedef struct et_replay {
     const et_reel *reel;
     et_bytes chunk;
     int chunks, offset;
+    int64_t frames; /* so far */
     ET_ARRAY(et_face) faces;
 } et_replay;
 

@@ -124,5 +124,7 @@ int job_open(cli_job *job)
 int job_close(cli_job *job, int status)
 {
     et_context_close(&job->context);
-    return status;
+    const et_stop *stop = &job->cli->stop;
+    const bool reader_left = status == ET_ERR_STOPPED && !stop->requested(stop->opaque);
+    return reader_left ? ET_END : status; /* as after `| head`, which deserves no message */
 }
