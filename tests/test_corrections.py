@@ -43,6 +43,7 @@ def play(eigentrack, clip):
         "Checked, at last\n\n" + CLEAN.replace("\n", ",,\n,,,,\n"),
         CLEAN.replace(",", " , ").replace("frame", "Frame\u00a0"),
         CLEAN.replace("10.5", '"10,5"').replace(",2,", ",2.0,"),
+        CLEAN.replace("10.5", "1.050E+01").replace("0.200", "2.00E-01"),
         CLEAN.replace("0.200", "200"),  # where a point separates thousands
         CLEAN.replace("ë", "e\u0308"),
         CLEAN.replace("in.mp4", "C:\\Videos\\in.mp4"),

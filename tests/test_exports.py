@@ -40,9 +40,9 @@ def out(tmp_path_factory, eigentrack, ffmpeg):
         for track, (name, first, last, box) in enumerate(PARTS, 1)
         for frame in range(first, last + 1)
     ]
-    write_script(folder / "script.csv", ["frame track name x y w h".split(), *rows])
+    write_script(folder / "script.csv", [["frame", "track", "name", "x", "y", "w", "h"], *rows])
     (folder / "out").mkdir()
-    endings = "csv ranges.csv json html ass vtt txt xml otio mkv".split()
+    endings = ["csv", "ranges.csv", "json", "html", "ass", "vtt", "txt", "xml", "otio", "mkv"]
     outputs = [f"-oout/a.{ending}" for ending in endings]
     eigentrack("track", "--from", "script.csv", *outputs, "--", SOURCE, cwd=folder)
     return folder / "out"
@@ -142,7 +142,7 @@ def test_subtitles_and_video_mark_the_very_frames(out, ffmpeg):
 
 
 def drawn(eigentrack, name, picture="black.png", box=(40, 100, 20, 20)):
-    write_script("one.csv", ["frame name x y w h".split(), (0, name, *box)])
+    write_script("one.csv", [["frame", "name", "x", "y", "w", "h"], (0, name, *box)])
     done = eigentrack("track", "--from", "one.csv", "-fo", "drawn.png", picture)
     assert "warning" not in done.stderr
     return Image.open("drawn.png").convert("L").point(lambda value: 255 * (value > 30)).getbbox()
@@ -167,7 +167,7 @@ def test_a_name_stays_in_the_picture(eigentrack, corner):
 
 def test_boxes_follow_pixels_that_are_not_square(eigentrack, ffmpeg):
     ffmpeg("-f", "lavfi", "-i", "color=black:320x180:25:0.08,setsar=2", "wide.mp4")
-    write_script("one.csv", ["frame name x y w h".split(), (0, "I", 100, 80, 60, 50)])
+    write_script("one.csv", [["frame", "name", "x", "y", "w", "h"], (0, "I", 100, 80, 60, 50)])
     eigentrack("track", "--from", "one.csv", "-o", "a.y4m", "wide.mp4")
     columns = np.flatnonzero(luma(ffmpeg, "-i", "a.y4m")[0, 100] > 15)
     assert list(columns) == [99, 160]

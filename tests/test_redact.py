@@ -92,6 +92,15 @@ def test_a_cover_comes_early_stays_late_and_bridges_gaps(eigentrack, ffmpeg, noi
     assert hidden_frames(eigentrack, ffmpeg, noise, rows, np.s_[40:60, 60:80]) == [*range(14, 40)]
 
 
+@pytest.mark.parametrize(("other", "last"), [("gte(N,22)", 21), ("eq(N,22)", 27)])
+def test_a_cover_stops_at_a_cut_but_not_at_a_flash(eigentrack, ffmpeg, noise, other, last):
+    Path("noise.y4m").rename("plain.y4m")
+    shots = f"geq='(p(X,Y)/2+if({other},X,160-X))/2+30':128:128"
+    ffmpeg("-i", "plain.y4m", "-vf", shots, "noise.y4m")
+    film, rows = luma(ffmpeg, "noise.y4m", (160, 120)), [(frame, 0, 60) for frame in range(22)]
+    assert hidden_frames(eigentrack, ffmpeg, film, rows, np.s_[40:60, 60:80])[-1] == last
+
+
 def test_a_cover_runs_ahead_of_a_lost_face(eigentrack, ffmpeg, noise):
     rows = [(frame, 0, 4 * frame) for frame in range(20)]
     assert 25 in hidden_frames(eigentrack, ffmpeg, noise, rows, np.s_[40:60, 100:120])
@@ -123,7 +132,8 @@ def test_only_averages_remain(eigentrack, cover, box):
 
 
 def test_sound_and_timing_stay_and_tags_go(eigentrack, ffmpeg, ffprobe, duo, media):
-    streams = "-map 0:v -map 0:a -map 0:a -map 1 -c copy -disposition:v:1 attached_pic".split()
+    streams = ["-map", "0", "-map", "0:a", "-map", "1", "-c", "copy"]
+    streams += ["-disposition:v:1", "attached_pic"]
     place = ["-metadata", "location=+48.8583+002.2945/"]
     ffmpeg("-i", duo.film, "-i", media.hopper, *streams, *place, "in.mp4")
     eigentrack("redact", "-o", "a.mp4", "in.mp4")

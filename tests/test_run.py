@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 
 COLUMNS = "source,frame,time,track,person,name,distance,x,y,w,h,confidence"
-FORMATS = ".jsonl .csv .ranges.csv .json .html .ass .vtt .txt .xml .otio .results .mp4".split()
+FORMATS = ["jsonl", "csv", "ranges", "json", "html", "ass", "vtt", "mot", "cvat", "otio", "results"]
 
 
 def rows_of(path):
@@ -68,6 +68,7 @@ def test_a_folder_gives_the_same_for_any_threads(eigentrack, duo, media):
 def test_a_part_keeps_the_numbers_of_the_whole(eigentrack, duo):
     lines = lines_of(eigentrack("track", "--start", 1, "--end", "0:01.4", duo.film).stdout)
     assert [line["frame"] for line in lines] == list(range(25, 35))
+    assert "no frames from 9 s" in eigentrack("track", "--start", 9, duo.film, status=1).stderr
 
 
 def test_a_bad_input_does_not_stop_the_rest(eigentrack, media):
@@ -127,7 +128,7 @@ def test_wrong_outputs_are_refused_before_any_work(eigentrack, duo, arguments, s
 
 
 def test_a_full_disk_leaves_no_file(eigentrack, duo):
-    outputs = [word for ending in FORMATS for word in ("-o", "a" + ending)]
+    outputs = [f"-o{name}:a.{name}" for name in [*FORMATS, "mp4"]]
     done = eigentrack(
         "track",
         *outputs,
@@ -136,7 +137,7 @@ def test_a_full_disk_leaves_no_file(eigentrack, duo):
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (40, 40)),
     )
     assert files_here() == []
-    assert done.stderr.count("eigentrack: ") == len(FORMATS)
+    assert done.stderr.count("eigentrack: ") == len(outputs)
 
 
 def test_a_full_standard_output_is_an_error(eigentrack, media):

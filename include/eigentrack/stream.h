@@ -20,6 +20,7 @@ typedef struct et_answer {
     double time;   /* seconds */
     const et_face *faces;
     int face_count;
+    bool cut; /* the picture is another one altogether than in the frame before */
 } et_answer;
 
 typedef struct et_stream_settings {

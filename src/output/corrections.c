@@ -1,17 +1,15 @@
 #include "output/corrections.h"
 
-#include <eigentrack/gallery.h>
-
 #include "base/log.h"
+#include "base/name.h"
 #include "output/sheet.h"
 #include "output/text.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <search.h>
 #include <stdlib.h>
 #include <string.h>
-
-#define DIGITS "0123456789"
 
 enum column {
     X,
@@ -58,20 +56,26 @@ static void refuse(reading *r, enum column column, const char *cause)
                             columns[column], cell(r, column), cause);
 }
 
-/* Digits with at most one point or comma, whatever the locale. Moves *text past them. */
+/* Digits with at most one point or comma and an exponent, whatever the locale. Moves *text past
+ * them. */
 static double scan_decimal(const char **text, int *decimals)
 {
     const char *c = *text;
     double value = 0;
     int digits = 0;
-    for (*decimals = -1; *c && (strchr(DIGITS, *c) || (*decimals < 0 && strchr(".,", *c))); c++) {
-        const bool digit = strchr(DIGITS, *c);
+    for (*decimals = -1; isdigit((unsigned char)*c) || (*decimals < 0 && (*c == '.' || *c == ','));
+         c++) {
+        const bool digit = isdigit((unsigned char)*c);
         value = digit ? value * 10 + (*c - '0') : value;
         digits += digit;
         *decimals += !digit || *decimals >= 0;
     }
     *text = c;
-    return digits ? value / pow(10, ET_MAX(*decimals, 0)) : NAN;
+    value = digits ? value / pow(10, ET_MAX(*decimals, 0)) : NAN;
+    if ((*c != 'e' && *c != 'E') || !c[1])
+        return value;
+    *decimals = 0; /* a mantissa has no thousands */
+    return value * pow(10, (double)strtol(c + 1, (char **)text, 10));
 }
 
 /* NaN unless all of the text is a number. */
@@ -134,7 +138,7 @@ static void read_moment(reading *r, et_correction *row)
     const bool range = *cell(r, END) || start == START;
     row->frame = range ? -1 : read_count(r, FRAME);
     if (row->frame >= 0) {
-        if (*cell(r, TIME) && strchr(cell(r, TIME) + 1, '-')) /* meant as a range */
+        if (strchr(cell(r, TIME), '-')) /* perhaps meant as a range */
             read_time(r, TIME);
         return;
     }
@@ -171,19 +175,12 @@ static const char *intern(reading *r, void **tree, const char *text)
     return NULL;
 }
 
-static bool is_stranger(const char *person)
-{
-    static const char prefix[] = "unknown-";
-    const char *number = person + strnlen(person, sizeof prefix - 1);
-    return !strncmp(person, prefix, sizeof prefix - 1) && *number && strlen(number) < 20 &&
-           !number[strspn(number, DIGITS)];
-}
-
 static void read_name(reading *r, enum column column, char name[ET_MAX_NAME + 1])
 {
     const char *text = cell(r, column);
     *name = '\0';
-    const int status = !*text || is_stranger(text) ? ET_OK : et_name_normalise(name, text, NULL);
+    const int status =
+        !*text || et_name_is_stranger(text) ? ET_OK : et_name_normalise(name, text, NULL);
     if (status == ET_ERR_MEMORY)
         r->status = status;
     else if (status)
@@ -198,7 +195,7 @@ static void read_identity(reading *r, et_face *face)
     read_name(r, PERSON, person);
     if (*person && strcmp(person, name) != 0)
         refuse(r, PERSON, "differs from the name; make the two agree, or clear this one");
-    const char *stranger = is_stranger(cell(r, PERSON)) ? cell(r, PERSON) : "unknown-0";
+    const char *stranger = et_name_is_stranger(cell(r, PERSON)) ? cell(r, PERSON) : "unknown-0";
     face->person = intern(r, &r->corrections->people, *name ? name : stranger);
     face->name = *name ? face->person : NULL;
 }

@@ -7,7 +7,7 @@
 #include <string.h>
 
 /* In seconds. A cover comes this long before its face and stays this long after, so that it
- * never shows for an instant, nor lifts for one. */
+ * never shows for an instant, nor lifts for one. It stops at a cut. */
 static const double LINGER = 0.25;
 
 /* It spans the places of its face this near in time, which steadies it and allows for blur. */
@@ -50,6 +50,8 @@ static int read_until(et_curtain *c, double time)
             return c->ended ? ET_OK : status;
         c->last_frame = answer.frame;
         c->last_time = answer.time;
+        if (answer.cut && c->replay.frames > 1 && !ET_APPEND(&c->cuts, answer.time))
+            return ET_ERR_MEMORY;
         for (const et_face *face = answer.faces; face < answer.faces + answer.face_count; face++)
             if (must_hide(c, face) &&
                 !ET_APPEND(&c->near, (et_sighting){face->track, answer.time, face->box}))
@@ -65,6 +67,8 @@ static void forget_before(et_curtain *c, double time)
         if (c->near.items[i].time >= time)
             c->near.items[kept++] = c->near.items[i];
     c->near.count = kept;
+    while (c->cuts.count && c->cuts.items[0] < time)
+        ET_REMOVE(&c->cuts, 0);
 }
 
 static int by_track_and_time(const void *a, const void *b)
@@ -83,6 +87,12 @@ static et_box carried_on(const et_sighting *from, const et_sighting *to, double 
     return et_box_around(et_box_centre(moved), to->box.w, to->box.h);
 }
 
+/* Cuts in quick succession may be a flash or a jolt, through which the faces stay. */
+static bool is_beyond_cut(const et_curtain *c, double time, double now)
+{
+    return c->cuts.count == 1 && (time < c->cuts.items[0]) != (now < c->cuts.items[0]);
+}
+
 /* The sightings from `first` to `last` are those of one track. */
 static void cover_track(const et_curtain *c, et_canvas *canvas, const et_sighting *first,
                         const et_sighting *last)
@@ -92,7 +102,7 @@ static void cover_track(const et_curtain *c, et_canvas *canvas, const et_sightin
     for (const et_sighting *s = first; s <= last; s++)
         if (fabs(s->time - now) < fabs(nearest->time - now))
             nearest = s;
-    if (fabs(nearest->time - now) > LINGER)
+    if (fabs(nearest->time - now) > LINGER || is_beyond_cut(c, nearest->time, now))
         return;
     et_box box = now < first->time  ? carried_on(last, first, now)
                  : now > last->time ? carried_on(first, last, now)
@@ -127,5 +137,6 @@ void et_curtain_free(et_curtain *c)
 {
     et_replay_free(&c->replay);
     free(c->near.items);
+    free(c->cuts.items);
     *c = (et_curtain){0};
 }

@@ -19,6 +19,7 @@ typedef struct et_curtain {
     const et_redaction *redaction;
     et_replay replay;
     ET_ARRAY(et_sighting) near; /* in time to the frame that is being drawn */
+    ET_ARRAY(double) cuts;      /* the times of those that are as near */
     int64_t last_frame;         /* that was read */
     double last_time;
     bool ended;

@@ -9,12 +9,13 @@
 #include <string.h>
 
 #define EMBED(name, path)                                                                          \
-    __asm__(".pushsection .rodata\n" #name ": .incbin \"" path "\"\n.byte 0\n.popsection");        \
-    extern const char name[] __attribute__((visibility("hidden")))
+    __asm__(".pushsection .rodata\n" #name ": .incbin \"" path "\"\n.byte 0\n.popsection")
 
 EMBED(et_report_page, "src/output/report.html");
 EMBED(et_report_style, "src/output/report.css");
 EMBED(et_report_script, "src/output/report.js");
+__attribute__((visibility("hidden"))) extern const char et_report_page[], et_report_style[],
+    et_report_script[];
 
 static void put_base64(FILE *out, const et_bytes *bytes)
 {

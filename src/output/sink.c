@@ -13,9 +13,13 @@
 
 /* Where one ending ends another, the longer comes first. */
 static const et_format *const formats[] = {
-    &et_format_events, &et_format_jsonl, &et_format_ranges,  &et_format_doubts, &et_format_csv,
-    &et_format_json,   &et_format_html,  &et_format_ass,     &et_format_vtt,    &et_format_mot,
-    &et_format_cvat,   &et_format_otio,  &et_format_results,
+    &et_format_events,  &et_format_jsonl,
+    &et_format_ranges,  &et_format_doubts,
+    &et_format_csv,     &et_format_json,
+    &et_format_html,    &et_format_ass,
+    &et_format_vtt,     &et_format_mot,
+    &et_format_cvat,    &et_format_otio,
+    &et_format_results, NULL,
 };
 
 /* A reader of a pipe waits no longer than this for lines that are ready, in seconds. */
@@ -45,7 +49,7 @@ static bool choose_container(et_sink *sink, const char *name, size_t length)
 
 static bool choose_by_name(et_sink *sink, const char *name, size_t length)
 {
-    for (int i = 0; i < ET_COUNT(formats); i++) {
+    for (int i = 0; formats[i]; i++) {
         sink->format = formats[i];
         if (strlen(formats[i]->name) == length && !strncasecmp(formats[i]->name, name, length))
             return true;
@@ -55,7 +59,7 @@ static bool choose_by_name(et_sink *sink, const char *name, size_t length)
 
 static bool choose_by_ending(et_sink *sink)
 {
-    for (int i = 0; i < ET_COUNT(formats); i++) {
+    for (int i = 0; formats[i]; i++) {
         sink->format = formats[i];
         if (has_ending(sink->path, formats[i]->endings))
             return true;

@@ -18,7 +18,7 @@ static int add_source(void *opaque, const et_footage *source)
     if (et_stop_requested(&a->run->job->stop))
         return ET_ERR_STOPPED;
     const int status = et_outputs_spare(&a->run->outputs, source->path, "an input");
-    return status ? status : et_running_add(a->run, source, a->path, false);
+    return status ? status : et_running_add(a->run, source, a->path);
 }
 
 static int merge(et_running *run)

@@ -2,7 +2,6 @@
 #include <eigentrack/gallery.h>
 
 #include "base/log.h"
-#include "output/formats.h"
 #include "pipeline/context.h"
 #include "pipeline/run.h"
 
@@ -84,8 +83,6 @@ int et_redact(et_context *context, const et_job *job, const et_redaction *redact
         status = choose(&run, &people, checked.keep.count ? &checked.keep : &checked.only);
     if (!status)
         status = et_running_analyse(&run);
-    if (!status && run.cast.reels.count && !job->corrections)
-        status = et_tell_doubts(&run.cast);
     status = et_running_end(&run, status);
     free(people.names);
     free((void *)people.items);

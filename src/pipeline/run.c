@@ -66,10 +66,15 @@ static int settle_by_roster(void *roster, const et_track_list *tracks)
     return et_roster_settle(roster, tracks);
 }
 
+static int meet_by_roster(void *roster, const et_track_list *tracks)
+{
+    return et_roster_meet(roster, tracks);
+}
+
 static int cast_by_roster(et_running *run)
 {
     const int status = et_context_open_roster(run->context, &run->roster);
-    run->labeller = (et_labeller){settle_by_roster, run->roster,
+    run->labeller = (et_labeller){meet_by_roster, settle_by_roster, run->roster,
                                   et_describer_recipe(et_context_describer(run->context))};
     return status;
 }
@@ -83,7 +88,7 @@ static int cast_by_script(et_running *run)
         return et_fail(run->log, ET_ERR_ARGUMENT, "corrections hold no faces to save or to keep");
     if (run->inputs.count != 1)
         return et_fail(run->log, ET_ERR_ARGUMENT, "corrections are for one input");
-    run->labeller = (et_labeller){et_script_settle, &run->script, ""};
+    run->labeller = (et_labeller){NULL, et_script_settle, &run->script, ""};
     return et_script_read(&run->script, run->job->corrections, run->inputs.items[0], run->log);
 }
 
@@ -122,15 +127,17 @@ int et_running_streamed(const et_running *run, int status)
     return run->outputs.count > 1 || run->job->faces_folder ? ET_OK : ET_ERR_STOPPED;
 }
 
-int et_running_add(et_running *run, const et_footage *source, const char *kept, bool streamed)
+int et_running_add(et_running *run, const et_footage *source, const char *kept)
 {
     et_cast *cast = &run->cast;
     int status = check_sources(run, cast->reels.count + 1);
     if (!status)
         status = et_cast_add(cast, source, kept, &run->labeller);
-    if (status || streamed || !run->streamed)
+    if (status || run->direct || !run->streamed)
         return status;
-    status = et_sink_reel(run->streamed, cast, &cast->reels.items[cast->reels.count - 1]);
+    status = et_cast_settle(cast, &run->labeller);
+    if (!status)
+        status = et_sink_reel(run->streamed, cast, &cast->reels.items[cast->reels.count - 1]);
     return et_running_streamed(run, status);
 }
 
@@ -167,21 +174,25 @@ static int summarise(et_running *run)
     return ET_OK;
 }
 
-static void conclude(et_running *run)
+static int conclude(et_running *run)
 {
+    const int status = et_cast_settle(&run->cast, &run->labeller);
+    if (status)
+        return status;
     et_cast_rank(&run->cast);
     write_outputs(run, 0);
     if (run->job->faces_folder)
         et_running_note(run, et_faces_save(run->job->faces_folder, &run->cast));
     write_outputs(run, ET_PIXELS);
-    if (run->job->on_summary)
-        et_running_note(run, summarise(run));
+    if (run->redaction && !run->job->corrections)
+        et_running_note(run, et_tell_doubts(&run->cast));
+    return run->job->on_summary ? summarise(run) : ET_OK;
 }
 
 int et_running_end(et_running *run, int status)
 {
     if ((!status || status == ET_ERR_STOPPED) && run->cast.reels.count)
-        conclude(run);
+        et_running_note(run, conclude(run));
     et_outputs_close(&run->outputs);
     et_results_close(&run->cast.own);
     et_cast_close(&run->cast);

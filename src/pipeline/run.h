@@ -24,6 +24,7 @@ typedef struct et_running {
     et_roster *roster;
     et_script script;  /* if the job has corrections */
     et_sink *streamed; /* the sink that is written as the job goes, or NULL */
+    bool direct;       /* it gets the answers of the analysis as they come */
     int spool;         /* if above 0, the copy of an input that is a pipe */
     int failure;       /* the first of those that let the job go on */
 } et_running;
@@ -34,8 +35,9 @@ int et_running_begin(et_running *run);
 /* Notes a failure that lets the job go on. */
 void et_running_note(et_running *run, int status);
 
-/* Adds a source to the cast, as et_cast_add does, and streams it unless that has been done. */
-int et_running_add(et_running *run, const et_footage *source, const char *kept, bool streamed);
+/* Adds a source to the cast, as et_cast_add does. Its tracks are settled at once if the streamed
+ * sink waits for them, and else when all the sources are in. */
+int et_running_add(et_running *run, const et_footage *source, const char *kept);
 
 /* What a status from the streamed sink means for the job: a reader that leaves stops it only if
  * there is nothing else to write. */

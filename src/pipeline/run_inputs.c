@@ -20,7 +20,6 @@ enum { FRAMES_PER_REPORT = 16 };
 typedef struct batch {
     et_running *run;
     struct input *inputs;
-    bool direct;          /* the answers go straight to the streamed sink */
     atomic_int abandon;   /* the failure that ends the job, if any */
     pthread_mutex_t lock; /* protects the two sums, and calls to on_progress */
     double inputs_done;
@@ -84,7 +83,7 @@ static int on_answer(void *opaque, const et_answer *answer)
     input *in = opaque;
     batch *b = in->batch;
     int status = et_recorder_add(&in->recorder, answer);
-    if (!status && b->direct)
+    if (!status && b->run->direct)
         status =
             et_running_streamed(b->run, et_sink_frame(b->run->streamed, in->source.name, answer));
     if (in->source.frames % FRAMES_PER_REPORT == 0)
@@ -128,7 +127,7 @@ static int examine(input *in, et_reader *reader, int threads)
 {
     et_running *run = in->batch->run;
     et_analysis analysis = {
-        .purpose = in->batch->direct ? ET_FOR_ANSWERS : ET_FOR_RESULTS,
+        .purpose = run->direct ? ET_FOR_ANSWERS : ET_FOR_RESULTS,
         .threads = threads,
         .on_answer = on_answer,
         .on_appearance = on_appearance,
@@ -142,7 +141,7 @@ static int examine(input *in, et_reader *reader, int threads)
     in->recorder = (et_recorder){
         .results = run->cast.own,
         .source = &in->source,
-        .count_only = in->batch->direct && run->outputs.count == 1,
+        .count_only = run->direct && run->outputs.count == 1,
     };
     const et_job *job = run->job;
     const int status = job->corrections
@@ -152,6 +151,10 @@ static int examine(input *in, et_reader *reader, int threads)
     vital(in->batch, run->script.failure);
     in->source.whole = !status;
     vital(in->batch, et_recorder_finish(&in->recorder));
+    if (!status && !in->source.frames)
+        return et_fail(run->log, ET_ERR_NOT_FOUND, "%s: has no frames from %g s on%s",
+                       in->source.name, job->start,
+                       job->end > 0 ? " and before the end given" : "");
     return status;
 }
 
@@ -174,7 +177,7 @@ static int work(void *opaque, int index)
         .start = job->start,
         .end = job->end,
         .threads = ET_MAX(1, et_context_threads(run->context) / run->inputs.count),
-        .may_skip = !run->redaction || job->corrections,
+        .may_skip = !run->redaction,
         .spool = run->spool,
         .source = job->source,
         .stop = {should_stop, b},
@@ -209,7 +212,7 @@ static int finish(void *opaque, int index, int status)
     et_running_note(b->run, status);
     if (status && !in->source.frames)
         return ET_OK;
-    return vital(b, et_running_add(b->run, &in->source, NULL, b->direct));
+    return vital(b, et_running_add(b->run, &in->source, NULL));
 }
 
 static void release(void *opaque, int index)
@@ -221,10 +224,10 @@ static void release(void *opaque, int index)
 
 int et_running_analyse(et_running *run)
 {
+    run->direct = run->streamed && run->inputs.count == 1 && !run->redaction;
     batch b = {
         .run = run,
         .inputs = calloc((size_t)run->inputs.count + 1, sizeof *b.inputs),
-        .direct = run->streamed && run->inputs.count == 1 && !run->redaction,
         .lock = PTHREAD_MUTEX_INITIALIZER,
     };
     int status = b.inputs ? et_results_create(&run->cast.own, run->log) : ET_ERR_MEMORY;

@@ -1,6 +1,7 @@
 #include "pipeline/run_script.h"
 
 #include "base/log.h"
+#include "track/thumbnail.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -143,6 +144,7 @@ typedef struct performance {
     int next_timed, next_row; /* the first of each kind that is yet to come */
     ET_ARRAY(const et_correction *) due;
     ET_ARRAY(et_face) faces;
+    et_cut_finder cuts;
 } performance;
 
 /* A row with times is due in every frame that is on screen at some moment between them. */
@@ -168,7 +170,9 @@ static bool find_due(performance *p, const et_frame *frame)
 
 static int perform(performance *p, const et_frame *frame, const et_analysis *analysis)
 {
-    if (!find_due(p, frame))
+    et_cut cut = ET_NO_CUT;
+    if (!find_due(p, frame) ||
+        (frame->picture.plane_count && et_cut_finder_next(&p->cuts, &frame->picture, &cut)))
         return ET_ERR_MEMORY;
     if (p->due.count > ET_MAX_FACES)
         return et_fail(p->script->log, ET_ERR_LIMIT, "%s: more than %d faces in frame %lld",
@@ -184,7 +188,8 @@ static int perform(performance *p, const et_frame *frame, const et_analysis *ana
         track->appearance.last_time = frame->time;
     }
     return analysis->on_answer(
-        analysis->opaque, &(et_answer){frame->number, frame->time, p->faces.items, p->due.count});
+        analysis->opaque,
+        &(et_answer){frame->number, frame->time, p->faces.items, p->due.count, cut == ET_CUT});
 }
 
 static int check_all_played(const performance *p)
@@ -206,8 +211,8 @@ int et_script_play(et_script *script, et_reader *reader, const et_analysis *anal
         p.next_row = ++p.timed;
     int read = ET_OK, status = ET_OK;
     for (et_frame frame; !status && !(read = et_reader_next(reader, &frame));) {
-        et_picture_release(&frame.picture);
         status = perform(&p, &frame, analysis);
+        et_picture_release(&frame.picture);
     }
     if (read == ET_END && whole)
         status = check_all_played(&p);

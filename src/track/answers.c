@@ -141,7 +141,7 @@ int et_answers_make(et_answers *answers, const et_scene *scene, et_answer *answe
         if (scene->marks.items[i].subject->track.described) /* a live one may still be waiting */
             status = add_face(answers, scene, &scene->marks.items[i]);
     answers->next_tick = scene->at.tick + 1;
-    *answer = (et_answer){scene->frame, scene->time, answers->faces.items, answers->faces.count};
+    *answer = (et_answer){scene->frame, scene->time, answers->faces.items, answers->faces.count, false};
     return status;
 }
 

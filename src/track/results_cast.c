@@ -59,9 +59,9 @@ static et_member *member_for(et_cast *cast, const et_label *label, int role)
 
 static int add_role(void *opaque, const et_appearance *track, float quality)
 {
-    audition *a = opaque;
+    et_cast *cast = opaque;
     const et_role role = {
-        .reel = a->cast->reels.count - 1,
+        .reel = cast->reels.count - 1,
         .track = track->track,
         .first_frame = track->first_frame,
         .last_frame = track->last_frame,
@@ -69,9 +69,9 @@ static int add_role(void *opaque, const et_appearance *track, float quality)
         .last_time = track->last_time,
         .quality = quality,
     };
-    if (!ET_APPEND(&a->cast->roles, role))
+    if (!ET_APPEND(&cast->roles, role))
         return ET_ERR_MEMORY;
-    a->reel->role_count++;
+    cast->reels.items[role.reel].role_count++;
     return ET_OK;
 }
 
@@ -160,6 +160,7 @@ static int add_ranges(et_cast *cast, et_reel *reel)
 {
     if (!ET_RESERVE(&cast->ranges, cast->ranges.count + reel->role_count))
         return ET_ERR_MEMORY;
+    reel->first_range = cast->ranges.count;
     et_range *ranges = cast->ranges.items + reel->first_range;
     for (int i = 0; i < reel->role_count; i++) {
         const et_role *role = &cast->roles.items[reel->first_role + i];
@@ -179,8 +180,7 @@ static int add_ranges(et_cast *cast, et_reel *reel)
 
 static int add_reel(et_cast *cast, const et_footage *source, const char *kept)
 {
-    const et_reel blank = {*source, .first_role = cast->roles.count,
-                           .first_range = cast->ranges.count};
+    const et_reel blank = {*source, .first_role = cast->roles.count};
     if (!ET_APPEND(&cast->reels, blank))
         return ET_ERR_MEMORY;
     et_reel *reel = &cast->reels.items[cast->reels.count - 1];
@@ -193,24 +193,45 @@ static int add_reel(et_cast *cast, const et_footage *source, const char *kept)
                                                                              : ET_ERR_MEMORY;
 }
 
+static int present(et_cast *cast, et_reel *reel, const et_labeller *labeller,
+                   int (*step)(void *opaque, const et_track_list *tracks))
+{
+    if (!reel->role_count || !step)
+        return ET_OK;
+    audition a = {cast, reel, .signed_alike = !strcmp(reel->source.recipe, labeller->recipe)};
+    int status = et_cast_results(cast, reel->kept, &a.results);
+    if (!status)
+        status =
+            step(labeller->opaque, &(et_track_list){&a, reel->role_count, read_track, label_track});
+    free(a.signature.items);
+    free(a.views.items);
+    return status;
+}
+
 int et_cast_add(et_cast *cast, const et_footage *source, const char *kept,
                 const et_labeller *labeller)
 {
+    et_results *results;
     int status = add_reel(cast, source, kept);
-    if (status)
-        return status;
-    audition a = {cast, &cast->reels.items[cast->reels.count - 1],
-                  .signed_alike = !strcmp(source->recipe, labeller->recipe)};
-    status = et_cast_results(cast, kept, &a.results);
     if (!status)
-        status = et_results_tracks(a.results, source->id, add_role, &a);
-    if (status || !a.reel->role_count)
-        return status;
-    const et_track_list tracks = {&a, a.reel->role_count, read_track, label_track};
-    status = labeller->settle(labeller->opaque, &tracks);
-    free(a.signature.items);
-    free(a.views.items);
-    return status ? status : add_ranges(cast, a.reel);
+        status = et_cast_results(cast, kept, &results);
+    if (!status)
+        status = et_results_tracks(results, source->id, add_role, cast);
+    return status
+               ? status
+               : present(cast, &cast->reels.items[cast->reels.count - 1], labeller, labeller->meet);
+}
+
+int et_cast_settle(et_cast *cast, const et_labeller *labeller)
+{
+    int status = ET_OK;
+    while (!status && cast->settled < cast->reels.count) {
+        et_reel *reel = &cast->reels.items[cast->settled++];
+        status = present(cast, reel, labeller, labeller->settle);
+        if (!status && reel->role_count)
+            status = add_ranges(cast, reel);
+    }
+    return status;
 }
 
 static int by_rank(const void *a, const void *b)

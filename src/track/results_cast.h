@@ -47,6 +47,7 @@ typedef struct et_cast {
     et_results *own; /* borrowed; may be NULL */
     const et_log *log;
     ET_ARRAY(et_reel) reels;
+    int settled; /* how many of them are */
     ET_ARRAY(et_role) roles;
     ET_ARRAY(et_range) ranges;
     ET_ARRAY(et_member *) people;
@@ -59,14 +60,18 @@ void et_cast_close(et_cast *cast);
 
 /* Whatever labels tracks, such as a roster. */
 typedef struct et_labeller {
+    int (*meet)(void *opaque, const et_track_list *tracks); /* may be NULL */
     int (*settle)(void *opaque, const et_track_list *tracks);
     void *opaque;
     const char *recipe; /* of the signatures that it understands */
 } et_labeller;
 
-/* Appends a reel and settles its tracks. `kept` is as in et_reel. */
+/* Appends a reel and lets the labeller meet its tracks. `kept` is as in et_reel. */
 int et_cast_add(et_cast *cast, const et_footage *source, const char *kept,
                 const et_labeller *labeller);
+
+/* Gives the roles of the reels that have been added their members, and the reels their ranges. */
+int et_cast_settle(et_cast *cast, const et_labeller *labeller);
 
 /* Puts the named first, then those who are on screen longest. */
 void et_cast_rank(et_cast *cast);

@@ -13,7 +13,7 @@ enum { CHUNK_BYTES = 1 << 16 };
 struct __attribute__((packed)) packed_frame {
     int64_t number;
     double time;
-    uint32_t count;
+    uint16_t count, cut;
 };
 
 struct __attribute__((packed)) packed_face {
@@ -50,7 +50,8 @@ int et_recorder_add(et_recorder *recorder, const et_answer *answer)
     if (recorder->count_only)
         return ET_OK;
 
-    const struct packed_frame frame = {answer->frame, answer->time, (uint32_t)answer->face_count};
+    const struct packed_frame frame = {answer->frame, answer->time, (uint16_t)answer->face_count,
+                                       answer->cut};
     bool fits = put(&recorder->chunk, &frame, sizeof frame);
     for (int i = 0; fits && i < answer->face_count; i++) {
         const et_face *face = &answer->faces[i];
@@ -134,9 +135,10 @@ int et_replay_next(et_replay *replay, et_answer *answer)
     if (!take(replay, &frame, sizeof frame) || !et_is_moment(frame.number, frame.time))
         return damaged(replay);
     replay->faces.count = 0;
-    for (uint32_t i = 0; i < frame.count && !status; i++)
+    for (int i = 0; i < frame.count && !status; i++)
         status = take_face(replay);
-    *answer = (et_answer){frame.number, frame.time, replay->faces.items, replay->faces.count};
+    *answer =
+        (et_answer){frame.number, frame.time, replay->faces.items, replay->faces.count, frame.cut};
     return status;
 }
 

@@ -2,7 +2,7 @@
  *
  * A chunk holds whole frames, one after another, little-endian and unpadded:
  *
- *     frame   int64 number, float64 time, uint32 count of the faces that follow
+ *     frame   int64 number, float64 time, uint16 count of the faces that follow, uint16 cut
  *     face    int64 track, float32 x, y, w, h, float32 confidence, uint8 guessed
  */
 #ifndef ET_TRACK_RESULTS_FRAMES_H

@@ -38,7 +38,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         status = et_results_add_chunk(cast.own, 1, 0, &(et_bytes){(uint8_t *)data, (int)size, 0});
     for (int track = 0; !status && track < 2; track++)
         status = et_results_add_track(cast.own, 1, &(et_appearance){track, .last_frame = 2}, false);
-    if (status || et_cast_add(&cast, &source, NULL, &(et_labeller){label_all, NULL, ""}))
+    const et_labeller labeller = {.settle = label_all, .recipe = ""};
+    if (status || et_cast_add(&cast, &source, NULL, &labeller) || et_cast_settle(&cast, &labeller))
         abort();
     write_all(&cast);
     et_results_close(&cast.own);
