@@ -113,9 +113,11 @@ static void an_interlaced_frame_is_its_first_field(void **state)
 {
     (void)state;
     for (int bottom = 0; bottom < 2; bottom++) {
-        test_shell(FFMPEG "-f lavfi -i \"color=s=96x64:d=0.2,geq='if(mod(Y+%d,2),50,200)':128:128,"
-                          "setfield=%s\" -c:v libx264 -crf 1 -flags +ildct fields.ts",
-                   bottom, bottom ? "bff" : "tff");
+        const char *order = bottom ? "bff" : "tff";
+        test_shell(FFMPEG
+                   "-f lavfi -i \"color=s=96x64:d=0.2,geq='if(mod(Y+%d,2),50,200)':128:128\" "
+                   "-vf setfield=%s -c:v libx264 -crf 1 -flags +ildct -x264-params %s=1 fields.ts",
+                   bottom, order, order);
         assert_int_equal(
             read_all((et_reader_settings){.input = "fields.ts"}, assert_one_field).count, 5);
     }
@@ -234,6 +236,36 @@ static void a_pipe_is_spooled_even_with_its_index_last(void **state)
     }
 }
 
+static void a_photo_may_come_through_a_pipe(void **state)
+{
+    (void)state;
+    test_shell(FFMPEG CARD "-frames:v 1 card.jpg -frames:v 1 card.png && mkfifo photo");
+    for (int png = 0; png < 2; png++) {
+        test_shell("cat card.%s >photo &", png ? "png" : "jpg");
+        assert_true(read_card("photo").facts.still);
+    }
+}
+
+static void a_password_is_masked_wherever_it_stands(void **state)
+{
+    (void)state;
+    static const char *const cases[][2] = {
+        {"rtsp://me:p@ss/w?rd@cam:554/1", "rtsp://me:***@cam:554/1"},
+        {"rtsp://me:123/4@cam/1", "rtsp://me:***@cam/1"},
+        {"rtsp://me@cam:554/1", "rtsp://me@cam:554/1"},
+        {"http://cam/v?user=me&loginPas=x&PWD=y&n=1",
+         "http://cam/v?user=me&loginPas=***&PWD=***&n=1"},
+        {"rtsp://cam/user=me_password=x_channel=1", "rtsp://cam/user=me_password=***"},
+        {"srt://[::1]:9?passphrase=x", "srt://[::1]:9?passphrase=***"},
+        {"me:too@home.mp4", "me:too@home.mp4"},
+    };
+    for (int i = 0; i < ET_COUNT(cases); i++) {
+        char *label = et_input_label(cases[i][0]);
+        assert_string_equal(label, cases[i][1]);
+        free(label);
+    }
+}
+
 static void a_heic_photo_is_read_whole(void **state)
 {
     (void)state;
@@ -288,6 +320,8 @@ int main(void)
         cmocka_unit_test(what_is_not_footage_is_refused_by_name),
         cmocka_unit_test(a_file_that_is_cut_off_gives_what_decodes),
         cmocka_unit_test(a_pipe_is_spooled_even_with_its_index_last),
+        cmocka_unit_test(a_photo_may_come_through_a_pipe),
+        cmocka_unit_test(a_password_is_masked_wherever_it_stands),
         cmocka_unit_test(a_heic_photo_is_read_whole),
         cmocka_unit_test(images_survive_a_round_trip),
     };

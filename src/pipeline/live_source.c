@@ -134,6 +134,13 @@ static int analyse(watcher *w, et_reader *reader)
     return status ? status : parting;
 }
 
+/* Whether a connection has come to the end of a recording, or of the time that it was given. */
+static bool has_played_out(const watcher *w, double duration, double end)
+{
+    const double reached = w->last_time - w->first_time + STEADY;
+    return (duration > 0 && reached >= duration) || (end > 0 && reached >= end);
+}
+
 /* One connection. `*lost` says whether its end was the source's doing, and untimely. */
 static int connect_once(watcher *w, bool endless, bool *lost)
 {
@@ -153,9 +160,8 @@ static int connect_once(watcher *w, bool endless, bool *lost)
     int status = et_reader_open(&reader, &settings);
     if (!status) {
         w->rate = et_reader_facts(reader)->rate;
-        endless &= et_reader_facts(reader)->duration <= 0;
         status = analyse(w, reader);
-        endless &= !(run->job->end > 0 && w->last_time + 1.5 / w->rate >= run->job->end);
+        endless &= !has_played_out(w, et_reader_facts(reader)->duration, settings.end);
     }
     et_reader_close(&reader);
     if (!status && endless) {

@@ -17,6 +17,8 @@
 #define AUDIO_PRIMING 0.05
 #define MISSING_TAIL 1.0
 
+enum { LARGEST_UNPROBED = 1 << 26 };
+
 int et_packets_push(et_packets *queue, AVPacket *packet)
 {
     AVPacket *kept = av_packet_alloc();
@@ -83,9 +85,9 @@ static int refuse(const et_demuxer *demuxer, const char *why)
 
 static int interrupts(void *opaque)
 {
-    const et_demuxer *demuxer = opaque;
-    return et_stop_requested(&demuxer->settings.stop) ||
-           (demuxer->deadline > 0 && et_now() > demuxer->deadline);
+    et_demuxer *demuxer = opaque;
+    demuxer->timed_out |= demuxer->deadline > 0 && et_now() > demuxer->deadline;
+    return demuxer->timed_out || et_stop_requested(&demuxer->settings.stop);
 }
 
 static void allow_time(et_demuxer *demuxer)
@@ -99,7 +101,7 @@ static int true_cause(const et_demuxer *demuxer, int error)
 {
     if (et_stop_requested(&demuxer->settings.stop))
         return AVERROR_EXIT;
-    if (demuxer->deadline > 0 && et_now() > demuxer->deadline)
+    if (demuxer->timed_out)
         return AVERROR(ETIMEDOUT);
     if (demuxer->port.io && demuxer->port.io->error)
         return demuxer->port.io->error;
@@ -134,10 +136,10 @@ static int fail_to_open(const et_demuxer *demuxer, int error)
                       demuxer->port.spool_error ? "cannot keep a copy" : "cannot open");
 }
 
-static int fail_to_parse(const et_demuxer *demuxer, int error)
+static int fail_to_parse(et_demuxer *demuxer, int error)
 {
     const AVIOContext *io = demuxer->port.io;
-    const bool read = io && !io->error && error != AVERROR(ENOMEM) && !interrupts((void *)demuxer);
+    const bool read = io && !io->error && error != AVERROR(ENOMEM) && !interrupts(demuxer);
     return read ? refuse_content(demuxer, error) : fail_to_open(demuxer, error);
 }
 
@@ -284,8 +286,9 @@ int et_demuxer_open(et_demuxer *demuxer, const et_reader_settings *settings, boo
         (status = open_format(demuxer)))
         return status;
 
+    /* Probing would decode a photo twice. Without it, the file is read in one piece. */
     const bool images = holds_images(demuxer);
-    if (!images) {
+    if (!images || !demuxer->port.regular || demuxer->port.size > LARGEST_UNPROBED) {
         allow_time(demuxer);
         const int error = avformat_find_stream_info(demuxer->format, NULL);
         if (error < 0 && (!demuxer->port.io || error == AVERROR(ENOMEM) || interrupts(demuxer)))

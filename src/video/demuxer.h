@@ -25,8 +25,9 @@ typedef struct et_demuxer {
     AVStream *video;
     bool still;
     bool damaged;
-    int ending;       /* FFmpeg's code for why there are no more packets; 0 while there are */
-    double deadline;  /* by et_now, for the network call in progress; 0 for none */
+    int ending;      /* FFmpeg's code for why there are no more packets; 0 while there are */
+    double deadline; /* by et_now, for the network call in progress; 0 for none */
+    bool timed_out;
     double origin;    /* the timestamp of time 0, in seconds; NaN when the input does not say */
     et_packets ahead; /* video that was read early; it comes first */
     bool keeps_audio;

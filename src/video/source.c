@@ -14,7 +14,7 @@
 #define SCHEMES "rtsp,rtsps,http,https,srt,udp,rtp,rtmp,rtmps,tcp"
 #define TRANSPORTS SCHEMES ",tls,crypto,httpproxy"
 #define FILE_ENDINGS "mp4,m4v,mov,mkv,webm,avi,gif,jpg,jpeg,png,webp"
-#define SECRET_KEYS "pass,pwd,secret,token,key,auth,sig"
+#define SECRET_KEYS "pas,pwd,secret,token,key,auth,sig"
 #define MASK "***"
 
 enum { DEFAULT_TIMEOUT = 10, VIDEO4LINUX_MAJOR = 81 };
@@ -51,17 +51,21 @@ bool et_input_is_live(const char *input)
     return !av_match_ext(tail, FILE_ENDINGS);
 }
 
-/* The "@" that ends a URL's user and password, or NULL. People paste passwords unescaped, so it is
- * the last one, unless what precedes the first "/" or "?" is a plain host and port. */
+/* The "@" that ends a URL's user and password, or NULL. People paste passwords unescaped, so where
+ * there may be one, it ends at the last "@" of all. */
 static const char *find_credentials_end(const char *authority)
 {
     const size_t length = strcspn(authority, "/?#");
-    const char *colon = memchr(authority, ':', length);
-    const bool has_port =
-        colon && colon + 1 + strspn(colon + 1, "0123456789") == authority + length;
-    if (!colon || has_port || *authority == '[' || memchr(authority, '@', length))
-        return memrchr(authority, '@', length);
-    return strrchr(authority, '@');
+    const bool has_colon = *authority != '[' && memchr(authority, ':', length);
+    return has_colon ? strrchr(authority, '@') : memrchr(authority, '@', length);
+}
+
+/* Whether a URL starts with "host:port/", so that any "@" is more likely part of its path. */
+static bool starts_with_port(const char *authority)
+{
+    const char *colon = authority + strcspn(authority, ":@/?#");
+    const size_t digits = *colon == ':' ? strspn(colon + 1, "0123456789") : 0;
+    return digits && colon[1 + digits] == '/';
 }
 
 static bool names_secret(const char *key, size_t length)
@@ -120,7 +124,7 @@ static void append_escaped(AVBPrint *url, const char *text, size_t length, const
 static char *complete_url(const char *input, const char *password)
 {
     const char *authority = strstr(input, "://") + 3, *end = find_credentials_end(authority);
-    if (!end)
+    if (!end || starts_with_port(authority))
         return av_strdup(input);
     const size_t length = (size_t)(end - authority);
     AVBPrint url;
