@@ -23,7 +23,7 @@ $(BUILD)/tests/%.o: LOCAL_FLAGS += -Isrc -Itools -Itests
 $(call objects,tests/*.c tests/support/*.c): | packages-test
 
 # What tests may call of the tools: all but their main().
-$(BUILD)/libtools.a: $(filter-out %/main.o,$(call objects,tools/common/*.c tools/eigentrack/*.c))
+$(BUILD)/libtools.a: $(filter-out %/main.o,$(call objects,tools/*/*.c))
 	$(call SAY,AR)$(RM) $@ && $(AR) rcs $@ $^
 
 $(TEST_PROGRAMS): %: %.o $(call objects,tests/support/*.c) $(BUILD)/libtools.a $(LIBRARY)

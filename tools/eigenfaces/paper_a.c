@@ -149,8 +149,8 @@ static void beyond(figures *out, const faces *set)
          0,
          {.recipe = {CONTRAST, 5, 5, true}, .weighted = true, .gamma = 0.25}},
         {"classic engine", "classic", ET_ENGINE_CLASSIC, {.tight = false}},
-        {"classic engine, reframed", "classic, reframed", ET_ENGINE_CLASSIC, {.tight = true}},
-        {"neural engine, reframed", "neural, reframed", ET_ENGINE_NEURAL, {.tight = true}},
+        {"classic engine, reframed", "reframed", ET_ENGINE_CLASSIC, {.tight = true}},
+        {"neural engine, reframed", "neural", ET_ENGINE_NEURAL, {.tight = true}},
     };
     const char *labels[COUNT(rows)];
     double percents[COUNT(rows)];

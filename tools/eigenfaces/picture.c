@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { SHEET_GAP = 6, SHEET_TILE = 128 };
+enum { SHEET_GAP = 6, SHEET_TILE = 160 };
 
 picture picture_new(int width, int height, int channels)
 {
@@ -87,7 +87,7 @@ double picture_psnr(picture a, picture b)
 picture picture_sheet(const picture *tiles, int count, int columns)
 {
     columns = MIN(columns, count);
-    const int zoom = (int)ceil((double)SHEET_TILE / MAX(tiles->width, tiles->height));
+    const int zoom = MAX(1, (int)lround((double)SHEET_TILE / MAX(tiles->width, tiles->height)));
     const int width = tiles->width * zoom, height = tiles->height * zoom;
     const picture sheet =
         picture_new(columns * (width + SHEET_GAP) - SHEET_GAP,
