@@ -1,6 +1,7 @@
 """Recognition and figures, on made-up people and against the same sums in NumPy."""
 
 import re
+import shutil
 import subprocess
 import sys
 import xml.etree.ElementTree as ET
@@ -79,9 +80,11 @@ ROUNDS = {
 
 @pytest.mark.parametrize(("pixels", "k"), [("centre", 1), ("centre", 4), ("raw", 2)])
 @pytest.mark.parametrize("test", ROUNDS)
-def test_nearest_agrees_with_numpy(eigenfaces, data, images, test, pixels, k):
+def test_nearest_agrees_with_numpy(eigenfaces, test, pixels, k):
+    images = make_people(side=7)
+    save(images, Path("faces"), "s{person}/{number}.pgm")
     options = ["--test", test, "--folds", 3, "--pixels", pixels, "-k", k]
-    done = eigenfaces("nearest", *options, "--share", "0.79:0.99:0.2", data / "orl")
+    done = eigenfaces("nearest", *options, "--share", "0.79:0.99:0.2", "faces")
     assert counts(done) == [
         sum(nearest(images, ~asks, asks, share, k, pixels == "centre") for asks in ROUNDS[test])
         for share in (0.79, 0.99)
@@ -96,10 +99,17 @@ def test_an_image_in_the_training_set_finds_itself(eigenfaces, data):
     assert right("in-pca") == right("leave-one-out") != [80] * 3
 
 
-def test_first_table_agrees_with_numpy(eigenfaces, data, root):
+def test_first_table_agrees_with_numpy(eigenfaces, data, images, root):
     script = root / "tools/eigenfaces/table_numpy.py"
-    expected = subprocess.check_output([sys.executable, script, data], text=True)
+    command = ["env", "OPENBLAS_NUM_THREADS=1", sys.executable, script, data]
+    expected = subprocess.check_output(command, text=True)
     assert expected in eigenfaces("papers", "--only", "table", data).stdout
+
+    # As published, the set also has people with too few images, and with more.
+    shutil.copytree(data / "lfwcrop", "lfwcrop")
+    for name in ("Aaron_0001.pgm", "Person3x_0009.pgm", "Person4y_0001.pgm"):
+        Image.fromarray(images[0, 0]).save(f"lfwcrop/{name}")
+    assert expected in eigenfaces("papers", "--only", "table", ".").stdout
 
 
 @pytest.mark.parametrize("distance", [[], ["--gamma", 0]])

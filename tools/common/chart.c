@@ -1,6 +1,9 @@
 #include "chart.h"
 
+#include <eigentrack/save.h>
+
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { WIDTH = 720, HEIGHT = 440, LEFT = 72, RIGHT = 688, TOP = 84, BOTTOM = 380 };
@@ -187,4 +190,19 @@ void chart_write(const chart *figure, FILE *file)
             write_line(file, &figure->series[i], colour(i), &x, &y);
     }
     fputs("</svg>\n", file);
+}
+
+int chart_save(const chart *figure, const char *path, bool overwrite, const et_log *log)
+{
+    char *text = NULL;
+    size_t size;
+    FILE *memory = open_memstream(&text, &size);
+    if (!memory)
+        return ET_ERR_MEMORY;
+    chart_write(figure, memory);
+    const bool failed = ferror(memory);
+    const int err =
+        fclose(memory) || failed ? ET_ERR_MEMORY : et_save(path, text, size, overwrite, log);
+    free(text);
+    return err;
 }

@@ -2,7 +2,8 @@
 #ifndef TOOLS_COMMON_CHART_H
 #define TOOLS_COMMON_CHART_H
 
-#include <stdbool.h>
+#include <eigentrack/common.h>
+
 #include <stdio.h>
 
 /* Points that are not finite, or not positive on a logarithmic axis, are left out. */
@@ -31,5 +32,8 @@ typedef struct chart {
 
 /* The caller checks the file for errors. */
 void chart_write(const chart *figure, FILE *file);
+
+/* As et_save does. */
+int chart_save(const chart *figure, const char *path, bool overwrite, const et_log *log);
 
 #endif

@@ -174,17 +174,39 @@ int faces_transform(const cli_state *cli, const faces *set, version wanted,
     return in_parallel(cli, set->count, transform_one, &(transform){set, out, wanted, settings});
 }
 
+static void face_free(face f)
+{
+    free(f.image.values);
+    free(f.path);
+}
+
 void faces_free(faces *set)
 {
-    for (int i = 0; i < set->count; i++) {
-        free(set->items[i].image.values);
-        free(set->items[i].path);
-    }
+    for (int i = 0; i < set->count; i++)
+        face_free(set->items[i]);
     for (int i = 0; i < set->people_count; i++)
         free(set->people[i].name);
     free(set->items);
     free(set->people);
     *set = (faces){0};
+}
+
+void faces_trim(faces *set, int count)
+{
+    const int people = set->people_count;
+    set->count = set->people_count = 0;
+    for (int i = 0; i < people; i++) {
+        const person p = set->people[i];
+        const int kept = p.count < count ? 0 : count;
+        for (int j = kept; j < p.count; j++)
+            face_free(set->items[p.first + j]);
+        memmove(set->items + set->count, set->items + p.first, kept * sizeof *set->items);
+        if (kept)
+            set->people[set->people_count++] = (person){p.name, set->count, kept};
+        else
+            free(p.name);
+        set->count += kept;
+    }
 }
 
 int faces_require(const cli_state *cli, const faces *set, int least)

@@ -23,7 +23,7 @@ typedef struct faces {
 } faces;
 
 /* Reads FOLDER/NAME/IMAGE and FOLDER/NAME_0001.EXT, or the crops of a gallery. People are in the
- * bytewise order of their paths, and "2.pgm" comes before "10.pgm". Free the set whatever this
+ * bytewise order of their names, and "2.pgm" comes before "10.pgm". Free the set whatever this
  * returns. */
 int faces_read(const cli_state *cli, const char *path, faces *set);
 
@@ -35,6 +35,9 @@ int faces_transform(const cli_state *cli, const faces *set, version wanted,
                     filter_settings settings, faces *out);
 
 void faces_free(faces *set);
+
+/* Keeps the first `count` images of those who have as many, and drops the others. */
+void faces_trim(faces *set, int count);
 
 /* Refuses a set in which someone has fewer images than `least`. */
 int faces_require(const cli_state *cli, const faces *set, int least);

@@ -61,35 +61,24 @@ static bool wanted(const figures *f)
     return f->folder && !f->status;
 }
 
-static void put(figures *f, const char *file, void *bytes, size_t size)
-{
-    char *path = format_text("%s/%s", f->folder, file);
-    f->status = save_bytes(f->cli, path, bytes, size);
-    free(path);
-}
-
 static void put_sheet(figures *f, const char *file, const picture *tiles, int count, int columns)
 {
     if (!wanted(f) || !count)
         return;
+    char *path = format_text("%s/%s", f->folder, file);
     const picture sheet = picture_sheet(tiles, count, columns);
-    size_t size;
-    uint8_t *bytes = picture_encode(sheet, ET_IMAGE_PNG, &size);
-    put(f, file, bytes, size);
+    f->status = save_picture(f->cli, path, sheet);
     free(sheet.values);
+    free(path);
 }
 
 void figures_chart(figures *f, const char *file, const chart *figure)
 {
     if (!wanted(f))
         return;
-    char *text;
-    size_t size;
-    FILE *memory = open_memstream(&text, &size);
-    must(memory ? ET_OK : ET_ERR_MEMORY);
-    chart_write(figure, memory);
-    must(fclose(memory) ? ET_ERR_MEMORY : ET_OK);
-    put(f, file, text, size);
+    char *path = format_text("%s/%s", f->folder, file);
+    f->status = chart_save(figure, path, f->cli->force, &f->cli->settings.log);
+    free(path);
 }
 
 static void put_sweep(figures *f, const char *file, chart figure, const sweep *s,
@@ -122,7 +111,7 @@ void figures_orders(figures *f, const char *file, const char *title, const sweep
 /* Each of the first views, stretched over all the greys. */
 static void put_views(figures *f, const char *file, const float *values, int count, picture shape)
 {
-    picture tiles[MOST_TILES];
+    picture tiles[MOST_TILES] = {0};
     count = MIN(count, MOST_TILES);
     for (int i = 0; i < count; i++, values += picture_size(shape)) {
         tiles[i] = picture_new(shape.width, shape.height, 1);
@@ -204,7 +193,7 @@ void figures_person(figures *f, const faces *set, const person *who)
 
 void figures_restoration(figures *f, const char *file, const faces *set)
 {
-    picture tiles[4 * COMPARED];
+    picture tiles[4 * COMPARED] = {0};
     const int rows = MIN(set->people_count, COUNT(tiles) / COMPARED);
     for (int i = 0; i < rows; i++)
         filter_compare(set->items[set->people[i].first].image, (filter_settings){0},

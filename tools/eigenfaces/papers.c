@@ -5,10 +5,15 @@
 
 enum { BOTH, A, B, TABLE };
 
-static int read_set(const cli_state *cli, const char *name, faces *set)
+/* LFWcrop as it is published has thousands of people with fewer images than paper A uses. */
+static int read_set(const cli_state *cli, const char *name, int images, faces *set)
 {
     char *path = format_text("%s/%s", cli->arguments.items[0], name);
-    const int err = faces_read(cli, path, set);
+    int err = faces_read(cli, path, set);
+    if (!err && images)
+        faces_trim(set, images);
+    if (!err && set->people_count < 2)
+        err = fail(cli, ET_ERR_FORMAT, "%s holds fewer than two people with enough images", path);
     free(path);
     return err;
 }
@@ -42,9 +47,9 @@ int run_papers(cli_state *cli)
                                .most = 1});
     faces lfwcrop = {0}, orl = {0};
     char *splits = format_text("%s/orl-splits.txt", cli->arguments.items[0]);
-    int err = part == B ? ET_OK : read_set(cli, "lfwcrop", &lfwcrop);
+    int err = part == B ? ET_OK : read_set(cli, "lfwcrop", 8, &lfwcrop);
     if (!err && (part == B || part == BOTH))
-        err = read_set(cli, "orl", &orl);
+        err = read_set(cli, "orl", 0, &orl);
     if (!err) {
         figures out = figures_open(cli, folder, cli->arguments.items[0]);
         if (lfwcrop.count)
