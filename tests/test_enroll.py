@@ -112,6 +112,7 @@ def test_among_equals_the_user_picks(enroll, group, named):
     photo = group("three.png", "collins", "driver", "hopper")
     messages = enroll("--name", "A", photo, status=1).stderr
     assert "three.png: skipped: none of its 3 faces" in messages
+    assert "face 3 is 8" in messages
     assert "--face" in messages
     assert "no face 4" in enroll("--name", "A", "--face", 4, photo, status=1).stderr
     assert not Path("g.db").exists()

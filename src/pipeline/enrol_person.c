@@ -6,9 +6,8 @@
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
-enum { LISTED_FIGURES = 8 };
+enum { LISTED_FIGURES = 12 };
 
 typedef struct source {
     et_digest digest; /* empty for a pipe, and for a file that could not be read whole */
@@ -71,24 +70,25 @@ static int note_file(void *opaque, int index, int status)
     return ET_OK;
 }
 
+/* Lists the most prominent figures, under the numbers by which they can be picked. */
 static void explain_ambiguity(const et_log *log, const char *path, const char *name,
                               et_lineup *lineup)
 {
-    char list[LISTED_FIGURES * 64] = "";
+    const int count = lineup->figures.count;
+    const double least = lineup->figures.items[ET_MIN(count, LISTED_FIGURES) - 1].prominence;
+    et_say(log, ET_LOG_WARNING, "%s: skipped: none of its %d faces is clearly %s", path, count,
+           name);
     et_lineup_sort_from_left(lineup);
-    for (int i = 0; i < ET_MIN(lineup->figures.count, LISTED_FIGURES); i++) {
+    for (int i = 0; i < count; i++) {
         const et_figure *figure = &lineup->figures.items[i];
         const long seconds = lround(figure->time);
         char when[32] = "";
         if (!lineup->still)
-            (void)snprintf(when, sizeof when, " at %ld:%02ld", seconds / 60, seconds % 60);
-        const size_t used = strlen(list);
-        (void)snprintf(list + used, sizeof list - used, "%sface %d is %.0f%% across%s",
-                       i ? ", " : "", i + 1, 100 * figure->place.x, when);
+            (void)snprintf(when, sizeof when, " from %ld:%02ld", seconds / 60, seconds % 60);
+        if (figure->prominence >= least)
+            et_say(log, ET_LOG_INFO, "  face %d is %.0f%% across and %.0f%% down%s", i + 1,
+                   100 * figure->place.x, 100 * figure->place.y, when);
     }
-    et_say(log, ET_LOG_WARNING, "%s: skipped: none of its %d faces is clearly %s (%s%s)", path,
-           lineup->figures.count, name, list,
-           lineup->figures.count > LISTED_FIGURES ? ", ..." : "");
 }
 
 /* Takes the crops of the file's subject, or says why not. */

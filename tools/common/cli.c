@@ -89,7 +89,7 @@ int cli_main(const cli_program *program, int argc, char **argv)
 
     int err = dispatch(program, &cli);
     console_clear();
-    if (err == ET_ERR_MEMORY || err == ET_ERR_STOPPED)
+    if (err == ET_ERR_MEMORY || (err == ET_ERR_STOPPED && signalled)) /* not for a closed pipe */
         console_say(&cli, ET_LOG_ERROR, "%s", et_status_text(err));
     if (!err && (fflush(stdout) || ferror(stdout)) && errno != EPIPE) {
         console_say(&cli, ET_LOG_ERROR, "standard output: %s", strerror(errno));

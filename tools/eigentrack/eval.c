@@ -4,10 +4,11 @@
 #include "common/chart.h"
 
 #include <eigentrack/evaluate.h>
+#include <eigentrack/save.h>
 
-#include <errno.h>
 #include <jansson.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -136,24 +137,18 @@ static void draw(const tally *t, FILE *file)
                 file);
 }
 
-static int refuse_plot(const cli_state *cli, const char *path, int cause)
-{
-    console_say(cli, ET_LOG_ERROR, "%s: %s", path,
-                cause == EEXIST ? "already exists; --force overwrites it" : strerror(cause));
-    return ET_ERR_IO;
-}
-
 static int save_plot(const tally *t, const char *path)
 {
-    FILE *file = fopen(path, t->cli->force ? "we" : "wxe");
-    if (!file)
-        return refuse_plot(t->cli, path, errno);
-    draw(t, file);
-    const bool failed = ferror(file);
-    if (!fclose(file) && !failed)
-        return ET_OK;
-    const int err = refuse_plot(t->cli, path, errno);
-    (void)remove(path);
+    char *svg = NULL;
+    size_t size = 0;
+    FILE *memory = open_memstream(&svg, &size);
+    if (!memory)
+        return ET_ERR_MEMORY;
+    draw(t, memory);
+    const int failed = ferror(memory) | fclose(memory);
+    const int err =
+        failed ? ET_ERR_MEMORY : et_save(path, svg, size, t->cli->force, &t->cli->settings.log);
+    free(svg);
     return err;
 }
 
@@ -209,7 +204,9 @@ int run_eval(cli_state *cli)
     options_parse(&cli->arguments, &usage);
     if (plot && (!strrchr(plot, '.') || strcasecmp(strrchr(plot, '.'), ".svg") != 0))
         options_refuse(&cli->arguments, "--plot takes a name that ends in .svg, not '%s'", plot);
-    if (plot && !cli->force && !access(plot, F_OK))
-        return refuse_plot(cli, plot, EEXIST);
+    if (plot && !cli->force && !access(plot, F_OK)) {
+        console_say(cli, ET_LOG_ERROR, "%s: exists already; --force overwrites it", plot);
+        return ET_ERR_EXISTS;
+    }
     return evaluate(cli, as_json, plot);
 }
