@@ -4,11 +4,6 @@ set -euo pipefail
 pkg_config=$1 wheel=$2
 shift 2
 
-# As system headers, other people's are spared our warnings.
-cflags() {
-    "$pkg_config" --cflags "$@" | sed -E 's/(^| )-I/\1-isystem /g'
-}
-
 has_archive() {
     [[ -f $("$pkg_config" --variable=libdir "$1")/lib$1.a ]]
 }
@@ -23,7 +18,6 @@ else
 fi
 
 # src/base/blas.c says why OpenBLAS is linked statically wherever it can be.
-echo "DEPS_CFLAGS += $(cflags openblas lapacke)"
 if has_archive openblas && has_archive lapacke; then
     echo "DEPS_LIBS += $("$pkg_config" --libs-only-L openblas lapacke) -l:liblapacke.a -l:libopenblas.a" \
         "-l:libgfortran.so.5 -Wl,--wrap=openblas_num_threads_env,--undefined=__wrap_openblas_num_threads_env"
@@ -32,5 +26,6 @@ else
     echo "DEPS_LIBS += $("$pkg_config" --libs openblas lapacke)"
 fi
 
-echo "DEPS_CFLAGS += $(cflags "$@")"
+# As system headers, other people's are spared our warnings. The first module's come first.
+echo "DEPS_CFLAGS += $("$pkg_config" --cflags "$@" openblas lapacke | sed -E 's/(^| )-I/\1-isystem /g')"
 echo "DEPS_LIBS += $("$pkg_config" --libs "$@")"

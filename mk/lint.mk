@@ -1,11 +1,11 @@
 # Linters. `make -j lint` runs them side by side, and `make -k lint` goes on after a finding.
 
 FILES ?= $(wildcard include/*/*.h src/*/*.[ch] tools/*/*.[ch] samples/*.c tests/*.[ch] tests/*/*.[ch] \
-                    $(foreach folder,mk models samples tools tools/* tests tests/*,$(folder)/*.py $(folder)/*.sh) .ci/run)
+                    $(foreach folder,mk models samples tools tools/* tests tests/*,$(folder)/*.py $(folder)/*.sh) .ci/*)
 C_FILES = $(filter %.c %.h,$(FILES))
 PYTHON_FILES = $(filter %.py,$(FILES))
 TYPED_FILES = $(filter-out tests/test_% tests/conftest.py,$(PYTHON_FILES))
-SHELL_FILES = $(filter %.sh .ci/run,$(FILES))
+SHELL_FILES = $(filter %.sh .ci/%,$(FILES))
 TIDY = $(addprefix tidy/,$(filter-out $(FOREIGN),$(filter %.c,$(FILES))))
 ALONE = $(addprefix alone/,$(filter include/%.h,$(FILES)))
 LINTERS = lint-layout lint-python lint-shell $(ALONE) $(TIDY)
