@@ -12,6 +12,7 @@ typedef struct et_settings {
     const char *gallery; /* the people to name; NULL, the default, names nobody */
     double false_names;  /* the share of strangers that may get a name; (0, 0.5], 0.005 */
     int threads;         /* the most that compute at once; 0, the default, is one a core */
+    et_stop stop;        /* ends the rebuilding of a gallery whose features are out of date */
     et_log log;
 } et_settings;
 

@@ -8,6 +8,7 @@
 
 enum { WINDOW = 64 };     /* the side of the net's input for a close look */
 #define WINDOW_FACES 1.9f /* and of what it shows, in faces */
+#define WIDE_FACES 3.4f
 #define CASCADE_SMALLEST 16.0f
 
 /* The classic engine has no nets. */
@@ -78,12 +79,13 @@ int et_detector_sweep(et_detector *detector, const et_picture *picture, const et
     return et_yunet_find(detector->sweep_net, picture, padded, width, height, found);
 }
 
-static et_detection closest_to(const et_detections *found, et_box expected)
+static et_detection closest_to(const et_detections *found, et_box expected, float slack)
 {
     et_detection best = {0};
     float best_fit = 0;
     for (const et_detection *face = found->items; face < found->items + found->count; face++) {
-        const float iou = et_box_iou(face->box, expected);
+        const float iou =
+            et_box_iou(et_box_scaled(face->box, slack), et_box_scaled(expected, slack));
         if (iou > 0.2f && iou * face->score > best_fit) {
             best_fit = iou * face->score;
             best = *face;
@@ -102,7 +104,7 @@ static int look_at(et_detector *detector, const et_picture *picture, et_box expe
         detector->window_net
             ? et_yunet_find(detector->window_net, picture, window, WINDOW, WINDOW, &found)
             : et_cascade_find(picture, window, size / 1.3f, size * 1.3f, &found);
-    *face = found.count ? closest_to(&found, expected) : (et_detection){0};
+    *face = found.count ? closest_to(&found, expected, faces / WINDOW_FACES) : (et_detection){0};
     free(found.items);
     return status;
 }
@@ -111,6 +113,14 @@ int et_detector_look(et_detector *detector, const et_picture *picture, et_box ex
                      et_detection *face)
 {
     return look_at(detector, picture, expected, WINDOW_FACES, face);
+}
+
+int et_detector_look_around(et_detector *detector, const et_picture *picture, et_box expected,
+                            et_detection *face)
+{
+    const int status = look_at(detector, picture, expected, WIDE_FACES, face);
+    return status || face->score == 0 ? status
+                                      : et_detector_look(detector, picture, face->box, face);
 }
 
 static et_picture mirrored(et_picture picture)

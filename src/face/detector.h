@@ -31,6 +31,10 @@ int et_detector_sweep(et_detector *detector, const et_picture *picture, const et
 int et_detector_look(et_detector *detector, const et_picture *picture, et_box expected,
                      et_detection *face);
 
+/* The same, up to about a face's width further away. */
+int et_detector_look_around(et_detector *detector, const et_picture *picture, et_box expected,
+                            et_detection *face);
+
 /* Places the landmarks of a face that et_detector_look found more precisely. */
 int et_detector_refine(et_detector *detector, const et_picture *picture, et_detection *face);
 

@@ -26,6 +26,7 @@ struct et_matcher {
     et_describer *describer;
     double false_names;
     int threads;
+    et_stop stop;
     et_log log;
     atomic_int generation;
     pthread_rwlock_t lock; /* guards the people */
@@ -40,6 +41,7 @@ int et_matcher_open(et_matcher **matcher, et_describer *describer, const et_sett
     **matcher = (et_matcher){.describer = describer,
                              .false_names = settings->false_names,
                              .threads = settings->threads,
+                             .stop = settings->stop,
                              .log = settings->log,
                              .lock = PTHREAD_RWLOCK_INITIALIZER};
     return ET_OK;
@@ -73,6 +75,8 @@ typedef struct loading {
 static int add_person(void *opaque, const char *name, const void *likeness, size_t size)
 {
     loading *load = opaque;
+    if (et_stop_requested(&load->matcher->stop))
+        return ET_ERR_STOPPED;
     if (!ET_APPEND(&load->people, (person){0}))
         return ET_ERR_MEMORY;
     person *added = &load->people.items[load->people.count - 1];

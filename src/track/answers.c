@@ -64,14 +64,13 @@ static int label_stranger(et_answers *answers, et_subject *subject, const et_sce
     if (subject->stranger && !subject->founded)
         return ET_OK;
     et_strangers *strangers = answers->policy->parts->strangers;
-    et_numbers busy = {0};
-    if (!ET_RESERVE(&busy, scene->marks.count))
+    et_clues clues = {.risk = ET_FALSE_MERGES};
+    if (!ET_RESERVE(&clues.busy, scene->marks.count))
         return ET_ERR_MEMORY;
     for (int i = 0; i < scene->marks.count; i++)
-        busy.items[busy.count++] = scene->marks.items[i].subject->stranger;
-    const int known =
-        et_strangers_find(strangers, subject->track.strongest, &busy, ET_FALSE_MERGES);
-    free(busy.items);
+        clues.busy.items[clues.busy.count++] = scene->marks.items[i].subject->stranger;
+    const int known = et_strangers_find(strangers, subject->track.strongest, &clues);
+    free(clues.busy.items);
     int status = ET_OK;
     if (known && (!subject->stranger || known < subject->stranger)) {
         leave_stranger(answers, subject);
@@ -87,7 +86,9 @@ static int label_stranger(et_answers *answers, et_subject *subject, const et_sce
 /* A name, once given, stays until the gallery changes. */
 static int label(et_answers *answers, et_subject *subject, const et_scene *scene)
 {
-    if (et_track_rematch(&subject->track, answers->policy)) {
+    et_track_rematch(&subject->track, answers->policy);
+    if (subject->generation != subject->track.generation) {
+        subject->generation = subject->track.generation;
         subject->named = false;
         subject->outdated = true;
     }
@@ -141,7 +142,8 @@ int et_answers_make(et_answers *answers, const et_scene *scene, et_answer *answe
         if (scene->marks.items[i].subject->track.described) /* a live one may still be waiting */
             status = add_face(answers, scene, &scene->marks.items[i]);
     answers->next_tick = scene->at.tick + 1;
-    *answer = (et_answer){scene->frame, scene->time, answers->faces.items, answers->faces.count, false};
+    *answer = (et_answer){scene->frame, scene->time, answers->faces.items, answers->faces.count,
+                          scene->cut};
     return status;
 }
 

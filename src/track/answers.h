@@ -12,6 +12,7 @@ typedef struct et_subject {
     int64_t last_tick; /* once it has ended */
     bool outdated;     /* the track has learnt something since it was last labelled */
     char person[ET_MAX_NAME + 1];
+    int generation; /* of the matcher, at that time */
     bool named;
     int stranger;
     bool founded; /* that stranger was new with this track */

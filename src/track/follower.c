@@ -7,11 +7,11 @@
 #include <string.h>
 
 /* Times are seconds. */
-#define STEP 0.095
+#define STEP 0.06
 #define STEP_THOROUGH 0.03
 #define LEAST_TICK (1.0 / 240)
 #define LOOK_BACK 2.0
-#define DELAY 2.5 /* the look-back, and the time that a lost face may take to come back */
+#define DELAY 3.0 /* the look-back, and the time that a lost face may take to come back */
 #define LOOK_BACK_PIXELS (40.0 * 1920 * 1080 / 2)
 enum { LEAST_LOOK_BACK = 6 }; /* steps, however large they are */
 
@@ -153,6 +153,8 @@ int et_follower_send(et_follower *f, const et_frame *frame)
     if (!status)
         status = et_cut_finder_next(&f->cuts, &frame->picture, &cut);
     et_meter_stop(f->meter, ET_STAGE_CUTS, started);
+    if (!status)
+        et_timeline_at(&f->crowd.ground.timeline, f->now.tick)->cut = cut == ET_CUT;
     if (!status && cut)
         status = end_shot(f, cut);
     if (!status && cut)

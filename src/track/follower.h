@@ -1,6 +1,6 @@
 /* The first half of a stream: turns frames into scenes, which say where the faces are.
  *
- * It looks at about ten frames a second, and at both sides of each cut; the frames between get
+ * It looks at about fifteen frames a second, and at both sides of each cut; the frames between get
  * their boxes by interpolation. What it does depends on the frames alone. */
 #ifndef ET_TRACK_FOLLOWER_H
 #define ET_TRACK_FOLLOWER_H

@@ -8,7 +8,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define MOMENT 1.5      /* seconds for which a face may be hidden behind another */
 #define LINK_MARGIN 100 /* a link adds no more than a hundredth to the share of false names */
+
+enum { CUT_FRAMES = 3 };
 
 struct et_roster {
     et_describer *describer;
@@ -23,11 +26,12 @@ struct et_roster {
 typedef struct entry {
     int index; /* in the track list */
     int64_t first_frame, last_frame;
+    double first_time, last_time;
     float evidence;
     et_match match; /* accepted only while the name is this track's */
     bool settled;
     int stranger;
-    ET_ARRAY(const struct entry *) company; /* the tracks that share a frame with it */
+    ET_ARRAY(const struct entry *) company; /* the tracks that are within a MOMENT of it */
     et_signature *rebuilt;                  /* kept only when it had to be made from crops */
 } entry;
 
@@ -82,6 +86,8 @@ static int read_entry(et_roster *roster, const et_track_list *tracks, entry *e,
         return status;
     e->first_frame = track.first_frame;
     e->last_frame = track.last_frame;
+    e->first_time = track.first_time;
+    e->last_time = track.last_time;
     status = et_signature_read(signature, track.signature, track.signature_size, features);
     if (status != ET_ERR_FORMAT)
         return status;
@@ -125,7 +131,7 @@ static void link_to_met(et_roster *roster, const et_signature *signature, et_mat
 {
     const double needed = et_matcher_false_names(roster->matcher);
     const int number =
-        et_strangers_find(roster->met, signature, &(et_numbers){0}, needed / LINK_MARGIN);
+        et_strangers_find(roster->met, signature, &(et_clues){.risk = needed / LINK_MARGIN});
     if (!number)
         return;
     memcpy(match->name, roster->met_as.items[number - 1].name, sizeof match->name);
@@ -168,17 +174,24 @@ static int stronger_first(const void *first, const void *second)
 static int find_company(entry *entries, int count)
 {
     for (entry *a = entries; a < entries + count; a++)
-        for (entry *b = a + 1; b < entries + count && b->first_frame <= a->last_frame; b++)
+        for (entry *b = a + 1; b < entries + count && b->first_time <= a->last_time + MOMENT; b++)
             if (!ET_APPEND(&a->company, b) || !ET_APPEND(&b->company, a))
                 return ET_ERR_MEMORY;
     return ET_OK;
+}
+
+/* Frames from the end of one to the start of the other: 0 or less if they share one. */
+static int64_t frames_apart(const entry *a, const entry *b)
+{
+    return ET_MAX(a->first_frame - b->last_frame, b->first_frame - a->last_frame);
 }
 
 static bool name_is_taken(const entry *e)
 {
     for (int i = 0; i < e->company.count; i++) {
         const entry *other = e->company.items[i];
-        if (other->settled && other->match.accepted && !strcmp(other->match.name, e->match.name))
+        if (other->settled && other->match.accepted && frames_apart(e, other) <= 0 &&
+            !strcmp(other->match.name, e->match.name))
             return true;
     }
     return false;
@@ -190,18 +203,23 @@ static int settle_entry(et_roster *roster, const et_track_list *tracks, entry *e
     e->match.accepted = e->match.accepted && !name_is_taken(e);
     if (e->match.accepted)
         return ET_OK;
-    et_numbers busy = {0};
+    et_clues clues = {.risk = ET_FALSE_MERGES};
     et_signature *signature = NULL;
     int status = read_entry(roster, tracks, e, &signature);
-    for (int i = 0; i < e->company.count && !status; i++)
-        if (!ET_APPEND(&busy, e->company.items[i]->stranger))
+    for (int i = 0; i < e->company.count && !status; i++) {
+        /* A track that follows at once comes after a cut or a split, which is no hint. */
+        const int64_t apart = frames_apart(e, e->company.items[i]);
+        et_numbers *list = apart <= 0 ? &clues.busy : apart > CUT_FRAMES ? &clues.near : NULL;
+        if (list && !ET_APPEND(list, e->company.items[i]->stranger))
             status = ET_ERR_MEMORY;
+    }
     if (!status) {
-        e->stranger = et_strangers_find(roster->strangers, signature, &busy, ET_FALSE_MERGES);
+        e->stranger = et_strangers_find(roster->strangers, signature, &clues);
         status = et_strangers_learn(roster->strangers, &e->stranger, signature);
     }
     free(signature);
-    free(busy.items);
+    free(clues.busy.items);
+    free(clues.near.items);
     return status;
 }
 

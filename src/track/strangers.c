@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 enum { REMEMBERED = 2048 };
+#define NEAR_SURPRISE 2.5
 #define MOST_EVIDENCE 8 /* so that a stranger's signature keeps up with their looks */
 
 typedef struct stranger {
@@ -51,8 +52,7 @@ static bool is_among(const et_numbers *numbers, int number)
     return false;
 }
 
-int et_strangers_find(et_strangers *strangers, const et_signature *signature,
-                      const et_numbers *busy, double risk)
+int et_strangers_find(et_strangers *strangers, const et_signature *signature, const et_clues *clues)
 {
     pthread_mutex_lock(&strangers->lock);
     int nearest = 0;
@@ -61,14 +61,16 @@ int et_strangers_find(et_strangers *strangers, const et_signature *signature,
         const stranger *s = &strangers->known.items[i];
         const double surprise =
             et_surprise_between(strangers->features.engine, signature, s->signature);
-        if (surprise > best && !is_among(busy, s->number)) {
+        if (surprise <= best || is_among(&clues->busy, s->number))
+            continue;
+        if (et_chance(surprise, strangers->known.count) <= clues->risk ||
+            (surprise >= NEAR_SURPRISE && is_among(&clues->near, s->number))) {
             best = surprise;
             nearest = s->number;
         }
     }
-    const double chance = et_chance(best, strangers->known.count);
     pthread_mutex_unlock(&strangers->lock);
-    return chance <= risk ? nearest : 0;
+    return nearest;
 }
 
 /* Takes a stranger off the list, and returns their signature if they were on it. */

@@ -6,7 +6,9 @@
 #include "base/util.h"
 #include "gallery/signature.h"
 
-#define ET_FALSE_MERGES 0.01 /* the usual risk for et_strangers_find */
+/* The usual risk. It is low because one camera and one light make people more alike than those
+ * that the odds were measured on, and one person under two numbers is the lesser fault. */
+#define ET_FALSE_MERGES 5e-5
 
 typedef struct et_strangers et_strangers;
 typedef ET_ARRAY(int) et_numbers;
@@ -14,10 +16,16 @@ typedef ET_ARRAY(int) et_numbers;
 int et_strangers_open(et_strangers **strangers, const et_features *features);
 void et_strangers_close(et_strangers **strangers);
 
-/* The stranger that a signature is of, other than those who are `busy` elsewhere in the picture.
- * 0 for someone new. `risk` is the share of newcomers who may be taken for someone seen before. */
+/* What else is known of a face. */
+typedef struct et_clues {
+    double risk;     /* the share of newcomers who may be taken for someone seen before */
+    et_numbers busy; /* strangers who are elsewhere in the picture */
+    et_numbers near; /* and those who were in it a moment before or after, who need less proof */
+} et_clues;
+
+/* The stranger that a signature is of, or 0 for someone new. */
 int et_strangers_find(et_strangers *strangers, const et_signature *signature,
-                      const et_numbers *busy, double risk);
+                      const et_clues *clues);
 
 /* Adds the signature to what is known of a stranger. A *number of 0 becomes a new one's. */
 int et_strangers_learn(et_strangers *strangers, int *number, const et_signature *signature);

@@ -36,6 +36,7 @@ typedef struct et_scene {
     int64_t frame;
     double time;
     float aspect;
+    bool cut; /* it begins a shot */
     ET_ARRAY(et_mark) marks;
 } et_scene;
 

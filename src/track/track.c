@@ -10,17 +10,18 @@ enum { MOST_WAITING = 8, LOOKS = 8 };
 #define POOR_QUALITY 0.15f /* a crop below this cannot show that a face is someone else's */
 #define SAME_SURPRISE 1.5  /* a crop that is less like its track is someone else's */
 #define SAME_SURPRISE_CUT 3.5
-#define STRANGER_CHANCE 0.6 /* a name is out of the question above this */
-#define ENOUGH_EVIDENCE 0.75f
+#define HOPE_MARGIN 30 /* a first crop whose chance is this far above a name's will not get one */
+#define ENOUGH_EVIDENCE 0.5f
+#define USEFUL_QUALITY 0.6f /* of the best crop so far */
 #define BETTER_QUALITY 1.6f
-#define EAGER_CROPS 8 /* an unsettled track gets this many at once, then one a second */
+#define EAGER_CROPS 5 /* an unsettled track gets this many at once, then ever more rarely */
 
 /* The novelty that calls for a check falls from the first of these to the second with the time
  * since the last one. Less than that is the same picture again. */
-#define URGENT_NOVELTY 0.5f
+#define URGENT_NOVELTY 0.9f
 #define LEAST_NOVELTY 0.02f
-#define CHECK_NOVELTY 0.15f
-#define CHECK_PERIOD 10.0
+#define CHECK_NOVELTY 0.2f
+#define CHECK_PERIOD 15.0
 #define CHECK_PERIOD_THOROUGH 3.0
 
 int et_track_init(et_track *track, int64_t trail, const et_policy *policy)
@@ -117,25 +118,26 @@ int et_track_hand_over(et_track *track, const et_policy *policy, et_track *heir,
     return status ? status : file_waiting(track, policy);
 }
 
-bool et_track_rematch(et_track *track, const et_policy *policy)
+void et_track_rematch(et_track *track, const et_policy *policy)
 {
     et_matcher *matcher = policy->parts->matcher;
     const int generation = et_matcher_generation(matcher);
     if (!track->strongest || generation == track->generation)
-        return false;
+        return;
     track->generation = generation;
     const int64_t started = et_meter_start(policy->parts->meter);
     et_matcher_find(matcher, track->strongest, &track->match);
     et_meter_stop(policy->parts->meter, ET_STAGE_MATCH, started);
-    return true;
 }
 
 /* Whether more crops are unlikely to change what the track is called. */
-static bool is_settled(const et_track *track)
+static bool is_settled(const et_track *track, const et_policy *policy)
 {
+    const double hopeless = HOPE_MARGIN * et_matcher_false_names(policy->parts->matcher);
+    const bool seen_well = track->strongest->support.evidence >= ENOUGH_EVIDENCE;
     return track->match.sure ||
-           (track->match.chance >= STRANGER_CHANCE &&
-            (track->strongest->support.evidence >= ENOUGH_EVIDENCE || track->described >= 3));
+           (track->match.chance * track->described >= fmin(hopeless, 1) &&
+            (seen_well || track->described > 1 || track->best_quality < POOR_QUALITY));
 }
 
 static int is_wanted(const et_track *track, const et_policy *policy, const et_glimpse *glimpse,
@@ -149,11 +151,13 @@ static int is_wanted(const et_track *track, const et_policy *policy, const et_gl
     const int status = et_patch_novelty(&glimpse->patch, track->looks, &novelty);
     const double waited = clock - track->described_at;
     const double period = policy->thorough ? CHECK_PERIOD_THOROUGH : CHECK_PERIOD;
-    const bool unsettled = !is_settled(track) && (track->described < EAGER_CROPS || waited >= 1);
+    const bool unsettled =
+        !is_settled(track, policy) && quality(glimpse) >= USEFUL_QUALITY * track->best_quality &&
+        (track->described < EAGER_CROPS || waited >= track->described - EAGER_CROPS + 1);
     const bool better =
         !track->match.accepted && quality(glimpse) >= BETTER_QUALITY * track->best_quality;
     const bool due =
-        glimpse->tick > track->verified && quality(glimpse) >= POOR_QUALITY &&
+        glimpse->tick > track->verified && waited > 0 && quality(glimpse) >= POOR_QUALITY &&
         novelty >= URGENT_NOVELTY - (URGENT_NOVELTY - CHECK_NOVELTY) * fmin(1, waited / period);
     *wanted = due || ((unsettled || better) && novelty >= LEAST_NOVELTY);
     return status;
@@ -271,8 +275,8 @@ int et_track_review(et_track *track, const et_policy *policy, double clock, int6
 
 int et_track_conclude(et_track *track, const et_policy *policy)
 {
-    if (track->described != 1 || !track->album.count || track->match.chance >= STRANGER_CHANCE ||
-        is_settled(track))
+    if (track->described != 1 || !track->album.count || isnan(track->match.distance) ||
+        is_settled(track, policy))
         return ET_OK;
     et_crop mirror;
     et_crop_mirror(&mirror, &track->album.items[0]->view.crop);

@@ -54,7 +54,7 @@ int et_track_hand_over(et_track *track, const et_policy *policy, et_track *heir,
 /* Describes the mirror image of a track's only crop, where that might settle its name. */
 int et_track_conclude(et_track *track, const et_policy *policy);
 
-/* Matches the track again if the gallery has changed. Returns whether it had. */
-bool et_track_rematch(et_track *track, const et_policy *policy);
+/* Matches the track again if the gallery has changed. */
+void et_track_rematch(et_track *track, const et_policy *policy);
 
 #endif

@@ -5,17 +5,24 @@
 #include <stdlib.h>
 
 /* Times are seconds. */
-#define KEEP_SCORE 0.45f /* a face that is expected needs less than a new one */
-#define KEEP_SCORE_THOROUGH 0.3f
+#define KEEP_SCORE 0.35f /* a face that is expected needs less than a new one */
+#define KEEP_SCORE_THOROUGH 0.25f
+#define MOST_GROWTH 1.5f
 #define HOLD_SIMILARITY 0.7f
-#define LOOK_PAUSE 0.07 /* between looks for a face that is gone */
-#define LOST_LIFE 0.8
+#define LOOK_PAUSE 0.07 /* between looks for a face that is gone, and longer as time passes */
+
+/* A face that is out of sight is waited for the longer, the longer it was seen. */
+#define LOST_LIFE_LEAST 0.8
+#define LOST_LIFE_MOST 2.8
+#define HELD_LIFE_LEAST 1.5
+#define HELD_LIFE_MOST 8.0
 #define LOST_LIFE_LIVE 0.4 /* a live guess cannot be taken back */
-#define HELD_LIFE 4.0
 #define HELD_LIFE_LIVE 2.0
-#define LINGER 0.04 /* half a step, since the face left between two */
+#define LINGER 0.09 /* a face is still there, in part, just after it was last seen */
 #define LINGER_THOROUGH 0.2
-#define DOUBT_NOVELTY 0.45f
+#define SURE_SCORE 0.8f
+#define UNBROKEN_SIMILARITY 0.6f
+#define DOUBT_NOVELTY 0.55f
 #define DOUBT_NOVELTY_AFTER_LOSS 0.2f
 #define GLIMPSE_ROUND 0.4 /* each offers its first view, and any that is clearly better */
 #define GLIMPSE_GAIN 1.15f
@@ -36,6 +43,7 @@ int et_trail_open(et_trail *trail, int64_t id, const et_step *step, const et_det
                         .latest = start,
                         .held = start,
                         .seen = step->at,
+                        .detected = step->at.clock,
                         .offered = -INFINITY};
     return et_window_open(&trail->looks, ET_PATCH_VALUES, LOOKS);
 }
@@ -65,6 +73,24 @@ static bool pixels_suffice(const et_trail *trail, const et_ground *ground, doubl
            fabs(clock - trail->detected) < (ground->settings.thorough ? trust / 2 : trust);
 }
 
+/* A face that was in sight a moment ago and is not where it was expected may have moved fast. */
+static int look(et_trail *trail, const et_ground *ground, const et_step *step)
+{
+    const float enough = ground->settings.thorough ? KEEP_SCORE_THOROUGH : KEEP_SCORE;
+    et_fix *fix = &trail->fix;
+    et_detection face;
+    int status = et_detector_look(ground->detector, &step->picture, fix->face.box, &face);
+    if (!status && face.score < enough && fix->hold == ET_LOST &&
+        trail->seen.tick == trail->latest.at.tick)
+        status = et_detector_look_around(ground->detector, &step->picture, fix->face.box, &face);
+    if (face.score >= enough &&
+        fabsf(logf(et_box_size(face.box) / et_box_size(fix->face.box))) < logf(MOST_GROWTH)) {
+        fix->hold = ET_DETECTED;
+        fix->face = face;
+    }
+    return status;
+}
+
 int et_trail_locate(et_trail *trail, const et_ground *ground, const et_step *step)
 {
     const float elapsed = (float)(step->at.clock - trail->latest.at.clock);
@@ -84,16 +110,11 @@ int et_trail_locate(et_trail *trail, const et_ground *ground, const et_step *ste
     if (fix->hold == ET_LOST)
         fix->face.box = expected;
     if (trail->seen.tick != trail->latest.at.tick &&
-        fabs(step->at.clock - trail->looked) < LOOK_PAUSE)
+        fabs(step->at.clock - trail->looked) <
+            LOOK_PAUSE + fabs(trail->looked - trail->seen.clock) / 6)
         return ET_OK;
     trail->looked = step->at.clock;
-    et_detection face;
-    status = et_detector_look(ground->detector, &step->picture, fix->face.box, &face);
-    if (face.score >= (ground->settings.thorough ? KEEP_SCORE_THOROUGH : KEEP_SCORE)) {
-        fix->hold = ET_DETECTED;
-        fix->face = face;
-    }
-    return status;
+    return look(trail, ground, step);
 }
 
 static int put_mark(const et_trail *trail, et_scene *scene, et_box box, bool guessed)
@@ -157,9 +178,14 @@ static int learn_looks(et_trail *trail, const et_step *step, float *novelty)
     int status = et_patch_take(&trail->patch, &step->picture, fix->face.box);
     if (!status && et_window_count(trail->looks))
         status = et_patch_novelty(&trail->patch, trail->looks, novelty);
+    /* Pixels that led here step by step vouch for the face, however its pose has changed. */
+    const bool unbroken =
+        trail->seen.tick == trail->latest.at.tick && fix->similarity >= UNBROKEN_SIMILARITY;
     const bool was_lost = trail->held.at.tick != trail->latest.at.tick;
-    if (*novelty > (was_lost ? DOUBT_NOVELTY_AFTER_LOSS : DOUBT_NOVELTY))
+    if (!unbroken && *novelty > (was_lost ? DOUBT_NOVELTY_AFTER_LOSS : DOUBT_NOVELTY))
         fix->doubt = ET_MAX(fix->doubt, ET_DOUBT_LOOKS);
+    trail->history += ET_MIN(fabs(step->at.clock - trail->detected), STILL_TRUST) *
+                      (fix->face.score >= SURE_SCORE);
     fix->doubt = ET_MAX(fix->doubt, trail->owed);
     trail->owed = ET_NO_DOUBT;
     trail->confidence = fix->face.score;
@@ -183,7 +209,8 @@ static void update_velocity(et_trail *trail, et_waypoint now)
     const et_point from = et_box_centre(trail->held.box), to = et_box_centre(now.box);
     if (elapsed == 0)
         return;
-    const float rate = fminf(0.6f, 6 * fabsf(elapsed));
+    const bool first = trail->velocity.x == 0 && trail->velocity.y == 0;
+    const float rate = first ? 1 : fminf(0.6f, 8 * fabsf(elapsed));
     const bool lost = trail->fix.hold == ET_LOST;
     trail->velocity.x += rate * ((lost ? 0 : (to.x - from.x) / elapsed) - trail->velocity.x);
     trail->velocity.y += rate * ((lost ? 0 : (to.y - from.y) / elapsed) - trail->velocity.y);
@@ -216,6 +243,8 @@ bool et_trail_is_cold(const et_trail *trail, const et_ground *ground)
 {
     const bool live = ground->settings.live;
     const double now = trail->latest.at.clock;
-    return fabs(now - trail->held.at.clock) > (live ? LOST_LIFE_LIVE : LOST_LIFE) ||
-           fabs(now - trail->seen.clock) > (live ? HELD_LIFE_LIVE : HELD_LIFE);
+    const double lost_life = ET_CLAMP(trail->history, LOST_LIFE_LEAST, LOST_LIFE_MOST);
+    const double held_life = ET_CLAMP(2 * trail->history, HELD_LIFE_LEAST, HELD_LIFE_MOST);
+    return fabs(now - trail->held.at.clock) > (live ? LOST_LIFE_LIVE : lost_life) ||
+           fabs(now - trail->seen.clock) > (live ? HELD_LIFE_LIVE : held_life);
 }

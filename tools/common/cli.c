@@ -86,6 +86,7 @@ int cli_main(const cli_program *program, int argc, char **argv)
                      .stop = catch_signals()};
     et_settings_default(&cli.settings);
     cli.settings.log = console_log(&cli);
+    cli.settings.stop = cli.stop;
 
     int err = dispatch(program, &cli);
     console_clear();
