@@ -188,7 +188,9 @@ def test_cameras_share_strangers_and_a_dead_one_holds_up_none(track, camera):
     with socket.create_server(("127.0.0.1", 0)) as mute:
         urls = [f"rtsp://127.0.0.1:{port}/camera", f"rtsp://localhost:{port}/camera"]
         run = track("--timeout", 600, f"rtsp://127.0.0.1:{mute.getsockname()[1]}/", *urls)
-        lines = [run.until(lambda line: line["time"] > 2 and has_face(line), source=u) for u in urls]
+        lines = [
+            run.until(lambda line: line["time"] > 2 and has_face(line), source=u) for u in urls
+        ]
         assert len({line["faces"][0]["person"] for line in lines}) == 1
         run.stop(signal.SIGTERM)
 
@@ -232,7 +234,9 @@ def test_a_wrong_password_is_not_tried_again(eigentrack, camera):
 
 @pytest.mark.parametrize("protocol", ["mjpeg", "srt", "udp"])
 def test_protocols_are_live_by_themselves(track, spawn, clips, protocol):
-    where = f"127.0.0.1:{free_port(socket.SOCK_STREAM if protocol == 'mjpeg' else socket.SOCK_DGRAM)}"
+    where = (
+        f"127.0.0.1:{free_port(socket.SOCK_STREAM if protocol == 'mjpeg' else socket.SOCK_DGRAM)}"
+    )
     url = f"{'http' if protocol == 'mjpeg' else protocol}://{where}"
     serve = {
         "mjpeg": ["-q:v", 4, "-f", "mpjpeg", "-listen", 1, url],
@@ -265,7 +269,9 @@ def test_hls_is_played_out_and_certificates_are_checked(eigentrack, ffmpeg, web,
 def test_a_local_file_never_opens_the_network(eigentrack, web):
     server = web()
     segment = f"{server.url}/a.ts"
-    Path("a.m3u8").write_text(f"#EXTM3U\n#EXT-X-TARGETDURATION:1\n#EXTINF:1,\n{segment}\n#EXT-X-ENDLIST\n")
+    Path("a.m3u8").write_text(
+        f"#EXTM3U\n#EXT-X-TARGETDURATION:1\n#EXTINF:1,\n{segment}\n#EXT-X-ENDLIST\n"
+    )
     Path("b.mp4").write_text(f"ffconcat version 1.0\nfile '{segment}'\n")
     for name in "a.m3u8", "b.mp4":
         assert name in eigentrack("track", name, status=1).stderr
@@ -275,7 +281,9 @@ def test_a_local_file_never_opens_the_network(eigentrack, web):
 def test_a_file_on_the_web_is_not_live(eigentrack, ffmpeg, ffprobe, web, media):
     ffmpeg("-i", media.carphone, "-frames:v", 20, "clip.mp4")
     eigentrack("track", "-o", "out.mp4", "-o", "report.html", f"{web().url}/clip.mp4")
-    assert ffprobe("-show_entries", "stream=nb_frames", "-of", "csv=p=0", "out.mp4").stdout == "20\n"
+    assert (
+        ffprobe("-show_entries", "stream=nb_frames", "-of", "csv=p=0", "out.mp4").stdout == "20\n"
+    )
 
 
 def test_a_device_goes_through_libavdevice(track, clips):
@@ -301,7 +309,9 @@ def test_raw_frames_are_answered_at_once_and_a_signal_leaves_whole_files(
     assert has_face(run.lines[-1])
     run.stop(number)
     for video in "out.mp4", "out.mkv":
-        count = ffprobe("-count_frames", "-show_entries", "stream=nb_read_frames", "-of", "csv=p=0", video)
+        count = ffprobe(
+            "-count_frames", "-show_entries", "stream=nb_read_frames", "-of", "csv=p=0", video
+        )
         assert (count.stdout, count.stderr) == ("5\n", "")
 
 
@@ -329,7 +339,9 @@ def test_a_closed_pipe_ends_it(spawn, eigentrack, camera, option):
 
 
 def test_a_signal_ends_it_while_nobody_reads(spawn, eigentrack, clips):
-    process = spawn(eigentrack, "track", "--preview", "-o", "out.mp4", clips.man, stdout=subprocess.PIPE)
+    process = spawn(
+        eigentrack, "track", "--preview", "-o", "out.mp4", clips.man, stdout=subprocess.PIPE
+    )
     assert process.stdout.readline()
     time.sleep(1)  # the pipe fills
     process.terminate()
@@ -339,7 +351,9 @@ def test_a_signal_ends_it_while_nobody_reads(spawn, eigentrack, clips):
 @pytest.mark.parametrize("mode", [["--live"], []])
 def test_regions_are_ignored(eigentrack, clips, mode):
     Path("other.mp4").symlink_to(clips.man)
-    done = eigentrack("track", *mode, "--end", 1, "--ignore", "2:0,0,320,240", clips.man, "other.mp4")
+    done = eigentrack(
+        "track", *mode, "--end", 1, "--ignore", "2:0,0,320,240", clips.man, "other.mp4"
+    )
     lines = [*map(json.loads, done.stdout.splitlines())]
     assert len({line["source"] for line in lines}) == 2
     assert {line["source"] for line in lines if has_face(line)} == {str(clips.man)}

@@ -2,8 +2,10 @@
 #include "footage.h"
 
 static const char *const inputs[] = {
-    "plain.mp4", "plain.mkv", "plain.ts", "open.mp4",  "hevc.mp4",   "hevc.ts",  "edited.mp4",
-    "fields.ts", "late.ts",   "vp9.webm", "joined.ts", "plain.h264", "mpeg2.ts", "damaged.mp4",
+    "plain.mp4",        "plain.mkv",           "plain.ts",       "open.mp4",    "hevc.mp4",
+    "hevc.ts",          "edited.mp4",          "fields.ts",      "late.ts",     "vp9.webm",
+    "joined.ts",        "plain.h264",          "mpeg2.ts",       "damaged.mp4", "short.mp4",
+    "short-edited.mp4", "short-fragments.mp4", "short-hevc.mp4",
 };
 enum { SKIPPABLE = 7 }; /* the first of them */
 
@@ -17,6 +19,10 @@ static int make_inputs(void **state)
                "-i plain.mp4 -i hevc.mp4 -ss 0.3 -t 3.1 -i open.mp4 -map 0 -c copy plain.mkv "
                "-map 0 -c copy plain.ts -map 0 -c copy plain.h264 -map 1 -c copy hevc.ts "
                "-map 2 -c copy edited.mp4 -map 0 -c copy -bsf:v noise=amount=2000 damaged.mp4");
+    test_shell(FFMPEG MOVING X264 ":open-gop=1 -g 7 short.mp4 " X265
+                                  " -g 7 short-hevc.mp4 && " FFMPEG
+                                  "-ss 0.3 -i short.mp4 -c copy short-edited.mp4 -c copy -movflags "
+                                  "frag_keyframe short-fragments.mp4");
     test_shell("tail -c +9401 plain.ts >late.ts && cat plain.ts plain.ts >joined.ts");
     return 0;
 }

@@ -54,6 +54,29 @@ static void every_input_keeps_its_colours(void **state)
     }
 }
 
+static void assert_square_between_bars(const et_picture *picture)
+{
+    const et_plane *luma = &picture->planes[0];
+    if (sample(luma, 0.1, 0.9) > 30)
+        return; /* the card, before the change */
+    assert_float_equal(sample(luma, 0.2, 0.1), 235, 5);
+    assert_float_equal(sample(luma, 0.8, 0.9), 235, 5);
+    assert_float_equal(sample(luma, 0.9, 0.1), 16, 5);
+}
+
+static void a_later_frame_of_another_shape_keeps_it(void **state)
+{
+    (void)state;
+    test_shell(
+        FFMPEG CARD
+        "-t 0.2 -c:v libx264 a.ts && " FFMPEG
+        "-f lavfi -i color=white:128x128:d=0.2 -c:v libx264 b.ts && cat a.ts b.ts >turns.ts");
+    rewrite("turns.ts", "out.mp4");
+    const reading r =
+        read_all((et_reader_settings){.input = "out.mp4"}, assert_square_between_bars);
+    assert_float_equal(r.frames[9].sum / 1024, 16 + 219 * 2 / 3.0, 8);
+}
+
 static int note_frame(void *opaque, et_canvas *canvas)
 {
     reading *painted = opaque;
@@ -154,6 +177,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_format_keeps_the_picture),
         cmocka_unit_test(every_input_keeps_its_colours),
+        cmocka_unit_test(a_later_frame_of_another_shape_keeps_it),
         cmocka_unit_test(the_painter_sees_the_readers_frames_and_their_times_are_kept),
         cmocka_unit_test(sound_is_copied_or_re_encoded_in_sync),
         cmocka_unit_test(colour_tags_stay_and_covers_and_places_go),

@@ -7,7 +7,8 @@
 #include <libswscale/swscale.h>
 #include <math.h>
 
-#define LONGEST_LAG 1.0 /* seconds */
+#define LONGEST_LAG 1.0     /* seconds */
+#define KEY_FRAME_WAIT 10.0 /* some streams never have another */
 #define FULL_HD (1920 * 1088)
 
 enum { MOST_THREADS = 16, USUAL_RATE = 25, HIGHEST_RATE = 1000 };
@@ -54,9 +55,11 @@ static bool drops(et_decoder *decoder, const AVPacket *packet)
 {
     if (!decoder->input.settings.live || !decoder->started)
         return false;
-    decoder->behind = fmax(decoder->behind - 1 / decoder->facts.rate, 0);
-    const bool late = decoder->behind > LONGEST_LAG;
-    decoder->catching_up = late || (decoder->catching_up && !(packet->flags & AV_PKT_FLAG_KEY));
+    decoder->behind -= 1 / decoder->facts.rate;
+    const bool can_resume = packet->flags & AV_PKT_FLAG_KEY || decoder->behind < -KEY_FRAME_WAIT;
+    decoder->catching_up = decoder->behind > LONGEST_LAG || (decoder->catching_up && !can_resume);
+    if (!decoder->catching_up)
+        decoder->behind = fmax(decoder->behind, 0);
     decoder->number += decoder->catching_up;
     decoder->dropped += decoder->catching_up;
     return decoder->catching_up;

@@ -1,3 +1,4 @@
+/* Opening an input, and saying why that has failed. */
 #include "video/demuxer.h"
 
 #include "base/log.h"
@@ -7,57 +8,20 @@
 
 #include <libavutil/avstring.h>
 #include <libavutil/intreadwrite.h>
-#include <libavutil/opt.h>
-#include <libavutil/time.h>
 #include <math.h>
 
-/* In seconds. */
-#define JUMP_BACK 0.5
-#define JUMP_FORWARD 10.0 /* only in formats whose clock may be reset; elsewhere it is a pause */
-#define AUDIO_PRIMING 0.05
-#define MISSING_TAIL 1.0
+#define AUDIO_PRIMING 0.05 /* seconds */
 
 enum { LARGEST_UNPROBED = 1 << 26 };
 
-int et_packets_push(et_packets *queue, AVPacket *packet)
-{
-    AVPacket *kept = av_packet_alloc();
-    if (!kept || !ET_APPEND(&queue->all, kept)) {
-        av_packet_free(&kept);
-        av_packet_unref(packet);
-        return ET_ERR_MEMORY;
-    }
-    av_packet_move_ref(kept, packet);
-    return ET_OK;
-}
-
-bool et_packets_pop(et_packets *queue, AVPacket *packet)
-{
-    if (!queue->all.count)
-        return false;
-    av_packet_move_ref(packet, queue->all.items[queue->first]);
-    av_packet_free(&queue->all.items[queue->first++]);
-    if (queue->first == queue->all.count)
-        queue->first = queue->all.count = 0;
-    return true;
-}
-
-void et_packets_clear(et_packets *queue)
-{
-    for (int i = queue->first; i < queue->all.count; i++)
-        av_packet_free(&queue->all.items[i]);
-    free(queue->all.items);
-    *queue = (et_packets){0};
-}
-
-static bool is_format(const et_demuxer *demuxer, const char *names)
+bool et_demuxer_is(const et_demuxer *demuxer, const char *names)
 {
     return av_match_list(demuxer->format->iformat->name, names, ',') > 0;
 }
 
 static bool holds_images(const et_demuxer *demuxer)
 {
-    return strstr(demuxer->format->iformat->name, "_pipe") || is_format(demuxer, "image2");
+    return strstr(demuxer->format->iformat->name, "_pipe") || et_demuxer_is(demuxer, "image2");
 }
 
 static bool starts_as_mp4(const et_port *port)
@@ -83,31 +47,6 @@ static int refuse(const et_demuxer *demuxer, const char *why)
     return et_fail(&demuxer->settings.log, ET_ERR_FORMAT, "%s: %s", demuxer->name, why);
 }
 
-static int interrupts(void *opaque)
-{
-    et_demuxer *demuxer = opaque;
-    demuxer->timed_out |= demuxer->deadline > 0 && et_now() > demuxer->deadline;
-    return demuxer->timed_out || et_stop_requested(&demuxer->settings.stop);
-}
-
-static void allow_time(et_demuxer *demuxer)
-{
-    if (!demuxer->port.io)
-        demuxer->deadline = et_now() + et_source_timeout(&demuxer->settings);
-}
-
-/* FFmpeg reports a stop, a timeout and a full spool in many ways, an ordinary end among them. */
-static int true_cause(const et_demuxer *demuxer, int error)
-{
-    if (et_stop_requested(&demuxer->settings.stop))
-        return AVERROR_EXIT;
-    if (demuxer->timed_out)
-        return AVERROR(ETIMEDOUT);
-    if (demuxer->port.io && demuxer->port.io->error)
-        return demuxer->port.io->error;
-    return error;
-}
-
 static int refuse_content(const et_demuxer *demuxer, int error)
 {
     if (starts_as_mp4(&demuxer->port))
@@ -124,7 +63,7 @@ static int refuse_content(const et_demuxer *demuxer, int error)
 static int fail_to_open(const et_demuxer *demuxer, int error)
 {
     const et_log *log = &demuxer->settings.log;
-    error = true_cause(demuxer, error);
+    error = et_demuxer_cause(demuxer, error);
     if (error == AVERROR_HTTP_UNAUTHORIZED || error == AVERROR_HTTP_FORBIDDEN)
         return et_fail(log, ET_ERR_ARGUMENT, "%s: the server wants another user name or password",
                        demuxer->name);
@@ -139,7 +78,8 @@ static int fail_to_open(const et_demuxer *demuxer, int error)
 static int fail_to_parse(et_demuxer *demuxer, int error)
 {
     const AVIOContext *io = demuxer->port.io;
-    const bool read = io && !io->error && error != AVERROR(ENOMEM) && !interrupts(demuxer);
+    const bool read =
+        io && !io->error && error != AVERROR(ENOMEM) && !et_demuxer_interrupts(demuxer);
     return read ? refuse_content(demuxer, error) : fail_to_open(demuxer, error);
 }
 
@@ -162,10 +102,11 @@ static int download(et_demuxer *demuxer)
     if (!et_input_is_url(settings->input))
         return refuse(demuxer, "a device cannot be read twice");
     AVIOContext *from = NULL;
-    allow_time(demuxer);
-    int error = et_source_connect(&from, settings, &(AVIOInterruptCB){interrupts, demuxer});
+    et_demuxer_allow_time(demuxer);
+    int error =
+        et_source_connect(&from, settings, &(AVIOInterruptCB){et_demuxer_interrupts, demuxer});
     for (uint8_t bytes[1 << 15]; error >= 0;) {
-        allow_time(demuxer);
+        et_demuxer_allow_time(demuxer);
         if ((error = avio_read(from, bytes, sizeof bytes)) > 0 &&
             !et_write_all(settings->spool, bytes, (size_t)error))
             error = demuxer->port.spool_error = AVERROR(errno);
@@ -185,14 +126,14 @@ static int open_format(et_demuxer *demuxer)
     if (!format)
         return ET_ERR_MEMORY;
     format->pb = demuxer->port.io;
-    format->interrupt_callback = (AVIOInterruptCB){interrupts, demuxer};
+    format->interrupt_callback = (AVIOInterruptCB){et_demuxer_interrupts, demuxer};
     format->opaque = &demuxer->settings;
     et_source source = {0};
     int status = et_source_prepare(&source, format, demuxer->name);
     if (!source.format && named_as_photo(demuxer) && AV_RB24(demuxer->port.head) == 0xffd8ff)
         source.format = av_find_input_format("image2"); /* no probing, and one read */
     if (!status) {
-        allow_time(demuxer);
+        et_demuxer_allow_time(demuxer);
         const int error =
             avformat_open_input(&demuxer->format, source.url, source.format, &source.options);
         status = error < 0 ? fail_to_parse(demuxer, error) : ET_OK;
@@ -223,7 +164,7 @@ static int choose_video(et_demuxer *demuxer)
 {
     bool has_audio = false;
     /* Where skipping a stream saves little, its timestamps help to judge jumps and the end. */
-    const bool sparing = demuxer->settings.live || is_format(demuxer, "mov");
+    const bool sparing = demuxer->settings.live || et_demuxer_is(demuxer, "mov");
     for (unsigned i = 0; i < demuxer->format->nb_streams; i++) {
         AVStream *stream = demuxer->format->streams[i];
         const bool audio = stream->codecpar->codec_type == AVMEDIA_TYPE_AUDIO;
@@ -289,15 +230,16 @@ int et_demuxer_open(et_demuxer *demuxer, const et_reader_settings *settings, boo
     /* Probing would decode a photo twice. Without it, the file is read in one piece. */
     const bool images = holds_images(demuxer);
     if (!images || !demuxer->port.regular || demuxer->port.size > LARGEST_UNPROBED) {
-        allow_time(demuxer);
+        et_demuxer_allow_time(demuxer);
         const int error = avformat_find_stream_info(demuxer->format, NULL);
-        if (error < 0 && (!demuxer->port.io || error == AVERROR(ENOMEM) || interrupts(demuxer)))
+        if (error < 0 &&
+            (!demuxer->port.io || error == AVERROR(ENOMEM) || et_demuxer_interrupts(demuxer)))
             return fail_to_open(demuxer, error);
     }
     if ((status = choose_video(demuxer)))
         return status;
     demuxer->origin = find_origin(demuxer);
-    if (!settings->live && (images || is_format(demuxer, "gif,apng")))
+    if (!settings->live && (images || et_demuxer_is(demuxer, "gif,apng")))
         demuxer->still = (images && named_as_photo(demuxer)) || has_one_packet(demuxer);
     return ET_OK;
 }
@@ -310,108 +252,4 @@ void et_demuxer_close(et_demuxer *demuxer)
     et_packets_clear(&demuxer->audio);
     free(demuxer->reached.items);
     free(demuxer->name);
-}
-
-/* Shifts the packet so that its stream goes on from where it was, if its clock has jumped. */
-static int close_jumps(et_demuxer *demuxer, const AVStream *stream, AVPacket *packet)
-{
-    while (demuxer->reached.count <= stream->index)
-        if (!ET_APPEND(&demuxer->reached, NAN))
-            return AVERROR(ENOMEM);
-    const double tick = av_q2d(stream->time_base);
-    double *reached = &demuxer->reached.items[stream->index];
-    if (packet->dts != AV_NOPTS_VALUE) {
-        double at = (double)packet->dts * tick + demuxer->shift;
-        const bool resets = demuxer->format->iformat->flags & AVFMT_TS_DISCONT;
-        if (at < *reached - JUMP_BACK ||
-            (resets && at > *reached && at > demuxer->newest + JUMP_FORWARD)) {
-            demuxer->shift += *reached - at;
-            at = *reached;
-        }
-        /* A duration is a guess, and a wrong one must not look like a jump. */
-        const double lasts = (double)packet->duration * tick;
-        *reached = at + fmin(lasts, JUMP_BACK / 2);
-        demuxer->newest = fmax(demuxer->newest, at + lasts);
-    }
-    const int64_t ticks = llrint(demuxer->shift / tick);
-    if (packet->dts != AV_NOPTS_VALUE)
-        packet->dts = av_sat_add64(packet->dts, ticks);
-    if (packet->pts != AV_NOPTS_VALUE)
-        packet->pts = av_sat_add64(packet->pts, ticks);
-    return 0;
-}
-
-/* These demuxers take a file that was cut off for one that has ended. */
-static bool ended_early(const et_demuxer *demuxer)
-{
-    const AVFormatContext *format = demuxer->format;
-    const AVStream *video = demuxer->video;
-    int64_t unit;
-    if (is_format(demuxer, "mpegts") && demuxer->port.io &&
-        av_opt_get_int(format->priv_data, "ts_packetsize", 0, &unit) >= 0 && unit > 0)
-        return demuxer->port.position % unit && demuxer->port.head[unit == 192 ? 4 : 0] == 0x47;
-    if (is_format(demuxer, "mov") && demuxer->port.regular) {
-        const AVIndexEntry *last =
-            avformat_index_get_entry(demuxer->video, avformat_index_get_entries_count(video) - 1);
-        return last && last->pos + last->size > demuxer->port.size;
-    }
-    if (is_format(demuxer, "avi") && demuxer->port.regular)
-        return demuxer->port.size < (int64_t)AV_RL32(demuxer->port.head + 4) &&
-               AV_RL32(demuxer->port.head + 4) != UINT32_MAX;
-    return is_format(demuxer, "matroska") && demuxer->port.regular &&
-           format->duration_estimation_method == AVFMT_DURATION_FROM_STREAM &&
-           demuxer->newest + MISSING_TAIL < (double)format->duration / AV_TIME_BASE;
-}
-
-/* Returns 1 for a packet of the video, 0 for none, or an error. */
-static int read_any(et_demuxer *demuxer, AVPacket *packet)
-{
-    int error = interrupts(demuxer) ? AVERROR_EXIT : av_read_frame(demuxer->format, packet);
-    if (error == AVERROR(EAGAIN))
-        return av_usleep(2000);
-    if (error < 0)
-        return error;
-    const AVStream *stream = demuxer->format->streams[packet->stream_index];
-    const bool audio = stream->codecpar->codec_type == AVMEDIA_TYPE_AUDIO;
-    if (audio || stream == demuxer->video)
-        error = close_jumps(demuxer, stream, packet);
-    else if (packet->pts != AV_NOPTS_VALUE && is_format(demuxer, "matroska"))
-        demuxer->newest = fmax(demuxer->newest, ((double)packet->pts + (double)packet->duration) *
-                                                    av_q2d(stream->time_base));
-    if (error >= 0 && stream == demuxer->video && packet->size)
-        return 1;
-    if (error >= 0 && audio && demuxer->keeps_audio && et_packets_push(&demuxer->audio, packet))
-        error = AVERROR(ENOMEM);
-    av_packet_unref(packet);
-    return ET_MIN(error, 0);
-}
-
-bool et_demuxer_read_new(et_demuxer *demuxer, AVPacket *packet)
-{
-    if (demuxer->ending)
-        return false;
-    allow_time(demuxer);
-    int result;
-    while (!(result = read_any(demuxer, packet)))
-        ;
-    if (result < 0) {
-        demuxer->ending = true_cause(demuxer, result);
-        demuxer->damaged |= demuxer->ending == AVERROR_EOF && ended_early(demuxer);
-    } else if (demuxer->still) {
-        demuxer->ending = AVERROR_EOF;
-    }
-    return result > 0;
-}
-
-bool et_demuxer_read(et_demuxer *demuxer, AVPacket *packet)
-{
-    return et_packets_pop(&demuxer->ahead, packet) || et_demuxer_read_new(demuxer, packet);
-}
-
-double et_demuxer_time(const et_demuxer *demuxer, const AVStream *stream, int64_t timestamp)
-{
-    if (timestamp == AV_NOPTS_VALUE)
-        return NAN;
-    const double seconds = (double)timestamp * av_q2d(stream->time_base) - demuxer->origin;
-    return round(seconds * 1e6) / 1e6; /* so that a frame at 2 s is not at 1.9999999 */
 }

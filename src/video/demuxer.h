@@ -2,20 +2,9 @@
 #ifndef ET_VIDEO_DEMUXER_H
 #define ET_VIDEO_DEMUXER_H
 
-#include "base/util.h"
+#include "video/packets.h"
 #include "video/port.h"
 #include "video/reader.h"
-
-/* A queue that owns its packets. It starts zeroed. */
-typedef struct et_packets {
-    ET_ARRAY(AVPacket *) all;
-    int first; /* those before it have left */
-} et_packets;
-
-/* Both move the packet's contents. Popping returns false when the queue is empty. */
-int et_packets_push(et_packets *queue, AVPacket *packet);
-bool et_packets_pop(et_packets *queue, AVPacket *packet);
-void et_packets_clear(et_packets *queue);
 
 typedef struct et_demuxer {
     et_reader_settings settings;
@@ -48,5 +37,15 @@ bool et_demuxer_read(et_demuxer *demuxer, AVPacket *packet);
 
 /* Seconds since the origin. NaN for AV_NOPTS_VALUE, and while there is no origin. */
 double et_demuxer_time(const et_demuxer *demuxer, const AVStream *stream, int64_t timestamp);
+
+/* Whether the format has one of these names, which are separated by commas. */
+bool et_demuxer_is(const et_demuxer *demuxer, const char *names);
+
+/* Starts the timeout for one call to a server or a device; the second is that call's callback. */
+void et_demuxer_allow_time(et_demuxer *demuxer);
+int et_demuxer_interrupts(void *opaque);
+
+/* FFmpeg reports a stop, a timeout and a full spool in many ways, an ordinary end among them. */
+int et_demuxer_cause(const et_demuxer *demuxer, int error);
 
 #endif

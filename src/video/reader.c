@@ -35,8 +35,7 @@ static void release_frame(void *frame)
 /* Files and segments arrive at once, and must be played out for their frames not to be dropped. */
 static bool comes_in_bursts(const et_demuxer *input)
 {
-    return input->port.regular || !strcmp(input->format->iformat->name, "hls") ||
-           input->format->duration > 0;
+    return input->port.regular || et_demuxer_is(input, "hls") || input->format->duration > 0;
 }
 
 /* Waits until a frame is due. `epoch` is when time 0 was. */

@@ -4,6 +4,7 @@
 #include "video/view.h"
 
 #include <libavutil/csp.h>
+#include <libavutil/imgutils.h>
 #include <libavutil/opt.h>
 #include <libavutil/pixdesc.h>
 #include <libswscale/swscale.h>
@@ -231,8 +232,32 @@ static int paint(const et_writer *writer, AVFrame *pixels, const et_frame *frame
                                   : ET_OK;
 }
 
+/* Scales a frame of another size into the middle of a black one, keeping its shape. */
+static int letterbox(et_writer *writer, AVFrame *to, const AVFrame *from, double aspect)
+{
+    const double wider = aspect * from->width / from->height /
+                         (av_q2d(to->sample_aspect_ratio) * to->width / to->height);
+    const int left = (int)(to->width * (1 - fmin(wider, 1)) / 4) * 2;
+    const int top = (int)(to->height * (1 - fmin(1 / wider, 1)) / 4) * 2;
+    if (!left && !top)
+        return et_av_convert(to, from, &writer->from_canvas);
+    AVFrame *inner = new_frame(writer, to->format, to->width - 2 * left, to->height - 2 * top);
+    const int error = inner ? et_av_convert(inner, from, &writer->from_canvas) : AVERROR(ENOMEM);
+    const ptrdiff_t strides[4] = {to->linesize[0], to->linesize[1], to->linesize[2]};
+    av_image_fill_black(to->data, strides, to->format, to->color_range, to->width, to->height);
+    for (int i = 0; !error && i < 3; i++) {
+        const int shift = i > 0; /* all video is 4:2:0 */
+        av_image_copy_plane(to->data[i] + (top >> shift) * strides[i] + (left >> shift),
+                            to->linesize[i], inner->data[i], inner->linesize[i],
+                            AV_CEIL_RSHIFT(inner->width, shift),
+                            AV_CEIL_RSHIFT(inner->height, shift));
+    }
+    av_frame_free(&inner);
+    return error;
+}
+
 /* Brings a canvas to the encoder's size and format. An odd last row or column is cut off. */
-static int fit(et_writer *writer, AVFrame **canvas)
+static int fit(et_writer *writer, AVFrame **canvas, double aspect)
 {
     const AVFrame *model = writer->model;
     AVFrame *from = *canvas;
@@ -242,18 +267,20 @@ static int fit(et_writer *writer, AVFrame **canvas)
         from->format == model->format)
         return 0;
     *canvas = new_frame(writer, model->format, model->width, model->height);
-    const int error =
-        *canvas ? et_av_convert(*canvas, from, &writer->from_canvas) : AVERROR(ENOMEM);
+    int error = AVERROR(ENOMEM);
+    if (*canvas)
+        error = writer->container->photo ? et_av_convert(*canvas, from, &writer->from_canvas)
+                                         : letterbox(writer, *canvas, from, aspect);
     av_frame_free(&from);
     return error;
 }
 
-static int encode(et_writer *writer, AVFrame **canvas, double time)
+static int encode(et_writer *writer, AVFrame **canvas, const et_frame *frame)
 {
-    const int error = fit(writer, canvas);
+    const int error = fit(writer, canvas, frame->picture.aspect);
     if (error)
         return error;
-    const int64_t pts = llrint((time - writer->start) / av_q2d(writer->encoder->time_base));
+    const int64_t pts = llrint((frame->time - writer->start) / av_q2d(writer->encoder->time_base));
     /* At least one tick of the muxer's own clock, which may be the coarser. */
     const int64_t step = av_rescale_q_rnd(1, writer->muxer->streams[0]->time_base,
                                           writer->encoder->time_base, AV_ROUND_UP);
@@ -277,7 +304,7 @@ int et_writer_send(et_writer *writer, const et_frame *frame)
         return ET_ERR_MEMORY;
     status = et_writer_check(writer, et_view_copy(canvas, picture->owner, &writer->to_canvas));
     if (!status && !(status = paint(writer, canvas, frame)))
-        status = et_writer_check(writer, encode(writer, &canvas, frame->time));
+        status = et_writer_check(writer, encode(writer, &canvas, frame));
     av_frame_free(&canvas);
     return status;
 }

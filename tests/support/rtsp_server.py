@@ -1,4 +1,4 @@
-"""Serves an H.264 MP4 as cameras do, at rtsp://127.0.0.1:PORT/camera: FILE PORT [USER PASSWORD]."""
+"""Serves an H.264 MP4 at rtsp://127.0.0.1:PORT/camera. Arguments: FILE PORT [USER PASSWORD]."""
 
 import sys
 
@@ -9,11 +9,13 @@ gi.require_version("GstRtspServer", "1.0")
 from gi.repository import GLib, Gst, GstRtspServer  # noqa: E402
 
 
-def require_login(server, factory, user: str, password: str) -> None:  # type: ignore[no-untyped-def]
+def require_login(
+    server: GstRtspServer.RTSPServer, factory: GstRtspServer.RTSPMediaFactory, login: list[str]
+) -> None:
     token = GstRtspServer.RTSPToken()
     token.set_string("media.factory.role", "viewer")
     auth = GstRtspServer.RTSPAuth()
-    auth.add_basic(GstRtspServer.RTSPAuth.make_basic(user, password), token)
+    auth.add_basic(GstRtspServer.RTSPAuth.make_basic(*login), token)
     server.set_auth(auth)
     rights = "viewer, media.factory.access=true, media.factory.construct=true"
     factory.add_role_from_structure(Gst.Structure.new_from_string(rights))
@@ -25,7 +27,7 @@ def main(path: str, port: str, *login: str) -> None:
     factory = GstRtspServer.RTSPMediaFactory()
     factory.set_launch(f'( filesrc location="{path}" ! qtdemux ! rtph264pay name=pay0 )')
     if login:
-        require_login(server, factory, *login)
+        require_login(server, factory, [*login])
     server.get_mount_points().add_factory("/camera", factory)
     if not server.attach(None):
         sys.exit("cannot listen")
