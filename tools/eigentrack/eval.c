@@ -4,11 +4,9 @@
 #include "common/chart.h"
 
 #include <eigentrack/evaluate.h>
-#include <eigentrack/save.h>
 
 #include <jansson.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -117,7 +115,7 @@ static int print_json(const tally *t)
     return failed ? ET_ERR_MEMORY : ET_OK;
 }
 
-static void draw(const tally *t, FILE *file)
+static int save_plot(const tally *t, const char *path)
 {
     double wrong[MOST_RATES], named[MOST_RATES];
     for (int i = 0; i < t->count; i++) {
@@ -129,27 +127,12 @@ static void draw(const tally *t, FILE *file)
     const ptrdiff_t at = t->chosen - t->scores;
     const chart_series series[] = {{"every setting", wrong, named, t->count},
                                    {setting, wrong + at, named + at, 1}};
-    chart_write(&(chart){.title = "Named against wrong",
-                         .x = {.label = "wrong names, % of all files"},
-                         .y = {.label = "named, % of enrolled people's files"},
-                         .series = series,
-                         .series_count = 2},
-                file);
-}
-
-static int save_plot(const tally *t, const char *path)
-{
-    char *svg = NULL;
-    size_t size = 0;
-    FILE *memory = open_memstream(&svg, &size);
-    if (!memory)
-        return ET_ERR_MEMORY;
-    draw(t, memory);
-    const int failed = ferror(memory) | fclose(memory);
-    const int err =
-        failed ? ET_ERR_MEMORY : et_save(path, svg, size, t->cli->force, &t->cli->settings.log);
-    free(svg);
-    return err;
+    const chart plot = {.title = "Named against wrong",
+                        .x = {.label = "wrong names, % of all files"},
+                        .y = {.label = "named, % of enrolled people's files"},
+                        .series = series,
+                        .series_count = 2};
+    return chart_save(&plot, path, t->cli->force, &t->cli->settings.log);
 }
 
 static int evaluate(cli_state *cli, bool as_json, const char *plot)
