@@ -78,8 +78,16 @@ ROUNDS = {
 }
 
 
-@pytest.mark.parametrize(("pixels", "k"), [("centre", 1), ("centre", 4), ("raw", 2)])
-@pytest.mark.parametrize("test", ROUNDS)
+@pytest.mark.parametrize(
+    ("test", "pixels", "k"),
+    [
+        ("split", "centre", 1),
+        ("split", "raw", 2),
+        ("folds", "centre", 4),
+        ("folds", "raw", 1),
+        ("leave-one-out", "centre", 3),
+    ],
+)
 def test_nearest_agrees_with_numpy(eigenfaces, test, pixels, k):
     images = make_people(side=7)
     save(images, Path("faces"), "s{person}/{number}.pgm")

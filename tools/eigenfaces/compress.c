@@ -7,6 +7,7 @@
 #include <libavutil/log.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 static const char *parse_method(void *settings, const char *text)
 {
@@ -84,6 +85,11 @@ static int compress(const cli_state *cli, picture original, filter_settings sett
     if (!err)
         console_say(cli, ET_LOG_INFO, "%s: %dx%d in %zu bytes; restores to %.2f dB", output,
                     small.width, small.height, size, picture_psnr(original, restored));
+    struct stat input;
+    if (!err && !stat(cli->arguments.items[0], &input) && S_ISREG(input.st_mode) &&
+        (size_t)input.st_size < size)
+        console_say(cli, ET_LOG_WARNING, "%s has fewer pixels than %s, but more bytes", output,
+                    cli->arguments.items[0]);
     free(restored.values);
     free(stored.weights);
     free(fitted.weights);
@@ -104,13 +110,11 @@ int run_compress(cli_state *cli)
         &cli->arguments,
         &(cli_usage){
             .synopsis = "[OPTION]... -o SMALL.png PICTURE",
-            .about =
-                "Shrinks a picture to a quarter of its pixels, and fits the filter that best "
-                "brings\n"
-                "it back. Both go into one PNG file, which any viewer shows as the small picture.\n"
-                "Fine detail, transparency and metadata are lost.",
+            .about = "Shrinks a picture to a quarter of its pixels, and fits the filter that best\n"
+                     "brings it back. Both go into one PNG file, which any viewer shows as the\n"
+                     "small picture. Fine detail, transparency and metadata are lost.",
             .examples = "eigenfaces compress -o small.png photo.jpg\n"
-                        "eigenfaces compress --method deep-pca --kernel 3 --components 1 -o "
+                        "eigenfaces compress --method deep-pca --components 1 -o "
                         "small.png 1.pgm",
             .options = options,
             .least = 1,
@@ -204,11 +208,9 @@ int run_compare(cli_state *cli)
         &cli->arguments,
         &(cli_usage){
             .synopsis = "[OPTION]... [-o SHEET.png] PICTURE",
-            .about =
-                "Compresses a picture, and prints its PSNR once it is enlarged by repeating "
-                "pixels,\n"
-                "by a bicubic filter, by the paper's filter, and by 'eigenfaces restore'. The\n"
-                "sheet shows the original and then those four.",
+            .about = "Compresses a picture, and prints its PSNR once it is enlarged by repeating\n"
+                     "pixels, by a bicubic filter, by the paper's filter, and by 'eigenfaces\n"
+                     "restore'. The sheet shows the original and then those four.",
             .examples = "eigenfaces compare --kernel 7 -o sheet.png face.png",
             .options = options,
             .least = 1,

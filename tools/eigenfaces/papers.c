@@ -34,17 +34,17 @@ int run_papers(cli_state *cli)
                                   threads_option(cli),
                                   quiet_option(cli),
                                   {0}};
-    options_parse(&cli->arguments,
-                  &(cli_usage){.synopsis = "[OPTION]... [-o FOLDER] DATA",
-                               .about = "Computes the tables, and draws the figures, of \"Face "
-                                        "Recognition Using Principal\n"
-                                        "Component Analysis\" (A) and \"Eigenface++\" (B). DATA "
-                                        "holds lfwcrop/, orl/ and, if\n"
-                                        "you have it, orl-splits.txt.",
-                               .examples = "eigenfaces papers -o figures data/",
-                               .options = options,
-                               .least = 1,
-                               .most = 1});
+    options_parse(
+        &cli->arguments,
+        &(cli_usage){.synopsis = "[OPTION]... [-o FOLDER] DATA",
+                     .about =
+                         "Computes the tables, and draws the figures, of \"Face Recognition Using\n"
+                         "Principal Component Analysis\" (A) and \"Eigenface++\" (B). DATA holds\n"
+                         "lfwcrop/, orl/ and, if you have it, orl-splits.txt.",
+                     .examples = "eigenfaces papers -o figures data/",
+                     .options = options,
+                     .least = 1,
+                     .most = 1});
     faces lfwcrop = {0}, orl = {0};
     char *splits = format_text("%s/orl-splits.txt", cli->arguments.items[0]);
     int err = part == B ? ET_OK : read_set(cli, "lfwcrop", 8, &lfwcrop);

@@ -187,9 +187,10 @@ static int rank_people(const experiment *e, multiple_test *test)
 }
 
 static const char NEAREST[] =
-    "Projects everyone's images on one PCA, and names an image by a vote of its nearest\n"
-    "neighbours; a tie goes to the least mean distance. It names each PHOTO or, with\n"
-    "none, tests itself and prints how many it got right at each theta.\n\n" ABOUT_FACES;
+    "Projects everyone's images on one PCA, and names an image by a vote of its\n"
+    "nearest neighbours; a tie goes to the least mean distance. It names each\n"
+    "PHOTO or, with none, tests itself and prints how many it got right at each\n"
+    "theta.\n\n" ABOUT_FACES;
 
 int run_nearest(cli_state *cli)
 {
@@ -236,16 +237,15 @@ int run_nearest(cli_state *cli)
         {0}};
     options_parse(
         &cli->arguments,
-        &(cli_usage){
-            .synopsis = "[OPTION]... FACES [PHOTO]...",
-            .about = NEAREST,
-            .examples =
-                "eigenfaces nearest --test leave-one-out -o figures faces/\n"
-                "eigenfaces nearest --test split --trials 100 --faces restored --share 0.85 orl/\n"
-                "eigenfaces nearest -k 3 faces/ who.png",
-            .options = options,
-            .least = 1,
-            .most = -1});
+        &(cli_usage){.synopsis = "[OPTION]... FACES [PHOTO]...",
+                     .about = NEAREST,
+                     .examples =
+                         "eigenfaces nearest --test leave-one-out -o figures faces/\n"
+                         "eigenfaces nearest --test split --trials 100 --faces restored orl/\n"
+                         "eigenfaces nearest -k 3 faces/ who.png",
+                     .options = options,
+                     .least = 1,
+                     .most = -1});
     test.kind = kind;
     int err = begin(&e, false);
     if (!err && wanted != ORIGINAL) {
@@ -260,10 +260,10 @@ int run_nearest(cli_state *cli)
 }
 
 static const char SUBSPACES[] =
-    "Gives each person a PCA of shifted copies of their images, and names a set of\n"
-    "images by the nearest subspace. It lists the ten people nearest to the one in the\n"
-    "PHOTOs or, with none, names each half of everyone's images from the other half and\n"
-    "prints how many it got right at each theta.\n\n" ABOUT_FACES;
+    "Gives each person a PCA of shifted copies of their images, and names a set\n"
+    "of images by the nearest subspace. It lists the ten people nearest to the\n"
+    "one in the PHOTOs or, with none, names each half of everyone's images from\n"
+    "the other half and prints how many it got right at each theta.\n\n" ABOUT_FACES;
 
 int run_subspaces(cli_state *cli)
 {
