@@ -70,6 +70,16 @@ static void a_tilted_face_has_tilted_eyes(void **state)
     assert_true(face.landmarks[ET_RIGHT_EYE].y > face.landmarks[ET_LEFT_EYE].y + 5);
 }
 
+static void a_known_face_is_followed_into_a_steep_tilt(void **state)
+{
+    (void)state;
+    load("astronaut.png", "crop=240:240:103:0,rotate=-0.55,pad=512:512");
+    const et_box expected = et_box_around((et_point){120, 120}, FACE.w, FACE.h);
+    et_detection face = {0};
+    assert_int_equal(find(et_box_scaled(expected, 2), 80, 130, &face), 1);
+    assert_true(et_box_iou(face.box, expected) > 0.6f);
+}
+
 static void the_region_and_the_sizes_bound_the_search(void **state)
 {
     (void)state;
@@ -146,7 +156,7 @@ static void the_vector_scan_agrees_with_the_definition(void **state)
 {
     (void)state;
     load("astronaut.png", "scale=110:110,pad=512:512");
-    static et_tile tile;
+    static et_cascade_tile tile;
     memset(&tile, 0xff, sizeof tile);
     for (int y = 0; y < ET_TILE_HEIGHT; y++)
         for (int x = 0; x < ET_TILE_WIDTH; x++)
@@ -154,9 +164,9 @@ static void the_vector_scan_agrees_with_the_definition(void **state)
     for (tile.step = 1; tile.step <= 2; tile.step++) {
         tile.width = tile.step == 1 ? 101 : ET_TILE_WIDTH;
         tile.height = tile.step == 1 ? 57 : ET_TILE_HEIGHT;
-        et_tile_scan(&tile, ET_CASCADE_STAGES);
-        const int rows = et_tile_windows(&tile, tile.height),
-                  columns = et_tile_windows(&tile, tile.width);
+        et_cascade_scan(&tile, ET_CASCADE_STAGES);
+        const int rows = et_cascade_windows(&tile, tile.height),
+                  columns = et_cascade_windows(&tile, tile.width);
         int differing = 0, faces = 0;
         for (int row = 0; row < rows; row++)
             for (int column = 0; column < columns; column++) {
@@ -174,6 +184,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_portrait_has_one_face_where_the_net_puts_it),
         cmocka_unit_test(a_tilted_face_has_tilted_eyes),
+        cmocka_unit_test(a_known_face_is_followed_into_a_steep_tilt),
         cmocka_unit_test(the_region_and_the_sizes_bound_the_search),
         cmocka_unit_test(the_box_is_steady_wherever_the_search_starts),
         cmocka_unit_test(a_crowd_is_found_across_the_seams_of_tiles),

@@ -13,19 +13,19 @@ enum {
     OVERHANG = 2,            /* pixels of a window that may lie outside the region */
     HINT_STAGES = 12,        /* that a window of the sweep must pass */
     RANK_STAGES = 15,        /* that the sweep tries, to rank the hints */
-    VOTE_STAGES = 19,        /* past which a window of a grid starts to count */
+    VOTE_STAGES = 20,        /* past which a window of a grid starts to count */
     GRID = ET_CASCADE_LANES, /* windows a side, a pixel apart */
-    PATCH = 66,              /* pixels a side: room for the largest grid, tilted */
+    PATCH = 72,              /* pixels a side: room for the largest grid, tilted */
     MOST_HINTS = 16 * ET_MAX_FACES,
 };
 
 static const float SWEEP_RATIO = 1.2f; /* between one size of window and the next */
 static const float DETAIL = 1.5f;      /* pixels of a patch in one of its hint's window */
-static const float TILT = 0.24f;       /* radians; tried both ways for a face that is not sure */
-static const float LEAST_VOTES = 1.5f, EVEN_VOTES = 4, SURE_VOTES = 20; /* even scores a half */
+static const float LEAST_VOTES = 1.5f, EVEN_VOTES = 4; /* even scores a half */
 
-/* Most false faces are small, as most windows are. Below this side, votes count for less. */
-static const float TRUSTED_SIDE = 50;
+/* Small and tilted windows hold more false faces and fewer true ones. Votes count for less below
+ * this side, and for half at this tilt. */
+static const float TRUSTED_SIDE = 50, DOUBTFUL_TILT = 0.5f;
 
 /* Where YuNet's box and landmarks lie in a window, in sides from its centre: the medians over
  * hundreds of people, made symmetric. */
@@ -33,10 +33,9 @@ static const et_box FACE = {-0.408f, -0.513f, 0.816f, 1.068f};
 static const et_point LANDMARKS[ET_LANDMARKS] = {
     {-0.185f, -0.111f}, {0.185f, -0.111f}, {0, 0.102f}, {-0.156f, 0.271f}, {0.156f, 0.271f}};
 
-/* A weighted mean of windows. */
+/* Weighted sums over windows. Tilts are clockwise, in radians. */
 typedef struct tally {
-    float x, y, side, votes;
-    float tilt; /* clockwise, in radians */
+    float x, y, side, tilt, votes;
 } tally;
 
 typedef struct hint {
@@ -46,15 +45,14 @@ typedef struct hint {
 
 typedef struct search {
     const et_picture *picture;
-    et_tile *tile;
+    et_cascade_tile *tile;
     ET_ARRAY(hint) hints;
 } search;
 
-static void count_vote(tally *t, et_box window, float weight)
+static void count_vote(tally *t, et_point centre, float side, float tilt, float weight)
 {
-    const et_point centre = et_box_centre(window);
-    *t = (tally){t->x + weight * centre.x, t->y + weight * centre.y, t->side + weight * window.w,
-                 t->votes + weight, t->tilt};
+    *t = (tally){t->x + weight * centre.x, t->y + weight * centre.y, t->side + weight * side,
+                 t->tilt + weight * tilt, t->votes + weight};
 }
 
 static et_box mean_window(tally t)
@@ -66,17 +64,17 @@ static et_box mean_window(tally t)
 /* Hints from the tile's worth of pixels of side `scale` that start at `corner`. */
 static int sweep_tile(search *s, et_point corner, float scale)
 {
-    et_tile *tile = s->tile;
+    et_cascade_tile *tile = s->tile;
     const et_box region = {corner.x, corner.y, (float)tile->width * scale,
                            (float)tile->height * scale};
     const et_raster out = {tile->pixels[0], tile->width, tile->height, ET_TILE_STRIDE};
     const int err = et_picture_resample(s->picture, 0, region, out);
     if (err)
         return err;
-    et_tile_scan(tile, RANK_STAGES);
+    et_cascade_scan(tile, RANK_STAGES);
 
-    const int rows = et_tile_windows(tile, tile->height);
-    const int columns = et_tile_windows(tile, tile->width);
+    const int rows = et_cascade_windows(tile, tile->height);
+    const int columns = et_cascade_windows(tile, tile->width);
     const float pitch = scale * (float)tile->step;
     for (int row = 0; row < rows; row++)
         for (int column = 0; column < columns; column++) {
@@ -145,7 +143,7 @@ static float patch_at(const patch *p, et_point at)
     return top + (at.y - (float)row) * (bottom - top);
 }
 
-static void sample_grid(et_tile *tile, const patch *p, float zoom, float tilt)
+static void sample_grid(et_cascade_tile *tile, const patch *p, float zoom, float tilt)
 {
     enum { SPAN = SIDE + GRID - 1 };
     const et_point centre = {(PATCH - 1) / 2.0f, (PATCH - 1) / 2.0f};
@@ -159,13 +157,13 @@ static void sample_grid(et_tile *tile, const patch *p, float zoom, float tilt)
 }
 
 /* The grid's windows are `zoom` times the hint's size. */
-static void vote_on_grid(et_tile *tile, const patch *p, float zoom, tally *t)
+static void vote_on_grid(et_cascade_tile *tile, const patch *p, float zoom, float tilt, tally *t)
 {
-    sample_grid(tile, p, zoom, t->tilt);
-    et_tile_scan(tile, ET_CASCADE_STAGES);
+    sample_grid(tile, p, zoom, tilt);
+    et_cascade_scan(tile, ET_CASCADE_STAGES);
 
     const float side = zoom * p->window.w;
-    const et_point across = direction(t->tilt, side / SIDE);
+    const et_point across = direction(tilt, side / SIDE);
     const et_point first =
         walk(et_box_centre(p->window), across, (1 - GRID) / 2.0f, (1 - GRID) / 2.0f);
     for (int row = 0; row < GRID; row++)
@@ -174,35 +172,33 @@ static void vote_on_grid(et_tile *tile, const patch *p, float zoom, tally *t)
                                 (ET_CASCADE_STAGES - VOTE_STAGES);
             const et_point centre = walk(first, across, (float)column, (float)row);
             if (share > 0)
-                count_vote(t, et_box_around(centre, side, side), share * share);
+                count_vote(t, centre, side, tilt, share * share);
         }
 }
 
-/* Where the hint's own size finds nothing, the other sizes are spared. */
-static tally vote(et_tile *tile, const patch *p, float tilt)
+static int cut_patch(patch *p, const et_picture *picture, et_box window)
 {
-    static const float zooms[] = {1, 1.12f, 0.89f, 1.25f, 0.8f};
-    tally t = {.tilt = tilt};
-    for (int i = 0; i < ET_COUNT(zooms) && (i == 0 || t.votes > 0); i++)
-        vote_on_grid(tile, p, zooms[i], &t);
-    return t;
+    p->window = window;
+    return et_picture_resample(picture, 0, et_box_scaled(window, PATCH / (DETAIL * SIDE)),
+                               (et_raster){p->pixels[0], PATCH, PATCH, PATCH});
 }
 
-static int vote_around(search *s, et_box window, tally *best)
+/* One round of votes settles the place and the tilt, and a second, centred there, the size. */
+static int vote_around(search *s, et_box window, tally *t)
 {
-    patch p = {.window = window};
-    const int err =
-        et_picture_resample(s->picture, 0, et_box_scaled(window, PATCH / (DETAIL * SIDE)),
-                            (et_raster){p.pixels[0], PATCH, PATCH, PATCH});
-    if (err)
+    static const float tilts[] = {-0.5f, -0.25f, 0, 0.25f, 0.5f};
+    static const float zooms[] = {0.8f, 0.89f, 1, 1.12f, 1.25f};
+    patch p;
+    tally first = {0};
+    int err = cut_patch(&p, s->picture, window);
+    for (int i = 0; !err && i < ET_COUNT(tilts); i++)
+        vote_on_grid(s->tile, &p, 1, tilts[i], &first);
+    if (err || first.votes == 0)
         return err;
-    *best = vote(s->tile, &p, 0);
-    for (int side = -1; side <= 1 && best->votes < SURE_VOTES; side += 2) {
-        const tally t = vote(s->tile, &p, (float)side * TILT);
-        if (t.votes > best->votes)
-            *best = t;
-    }
-    return ET_OK;
+    err = cut_patch(&p, s->picture, mean_window(first));
+    for (int i = 0; !err && i < ET_COUNT(zooms); i++)
+        vote_on_grid(s->tile, &p, zooms[i], first.tilt / first.votes, t);
+    return err;
 }
 
 /* The mean of the hints that agree with this one, which are then spent. */
@@ -212,7 +208,8 @@ static et_box merge_hints(search *s, int first)
     tally t = {0};
     for (hint *h = s->hints.items + first; h < s->hints.items + s->hints.count; h++)
         if (h->passed && et_box_iou(h->window, window) > 0.4f) {
-            count_vote(&t, h->window, (float)(h->passed - HINT_STAGES + 1));
+            count_vote(&t, et_box_centre(h->window), h->window.w, 0,
+                       (float)(h->passed - HINT_STAGES + 1));
             h->passed = 0;
         }
     return mean_window(t);
@@ -222,13 +219,15 @@ static et_detection face_of(tally t)
 {
     const et_box window = mean_window(t);
     const et_point centre = et_box_centre(window);
-    const float side = window.w, votes = t.votes * ET_MIN(side / TRUSTED_SIDE, 1);
+    const float side = window.w, tilt = t.tilt / t.votes;
+    const float votes =
+        t.votes * ET_MIN(side / TRUSTED_SIDE, 1) / (1 + powf(tilt / DOUBTFUL_TILT, 2));
     et_detection face = {
         .box = {centre.x + FACE.x * side, centre.y + FACE.y * side, FACE.w * side, FACE.h * side},
         .score = votes / (votes + EVEN_VOTES),
     };
     for (int i = 0; i < ET_LANDMARKS; i++)
-        face.landmarks[i] = walk(centre, direction(t.tilt, side), LANDMARKS[i].x, LANDMARKS[i].y);
+        face.landmarks[i] = walk(centre, direction(tilt, side), LANDMARKS[i].x, LANDMARKS[i].y);
     return face;
 }
 
@@ -284,8 +283,13 @@ int et_cascade_find(const et_picture *picture, et_box region, float smallest, fl
     if (low > high)
         return ET_OK;
 
-    search s = {.picture = picture, .tile = malloc(sizeof(et_tile))};
+    search s = {.picture = picture, .tile = malloc(sizeof(et_cascade_tile))};
     int err = s.tile ? sweep(&s, region, low, high) : ET_ERR_MEMORY;
+    /* In a narrow search a face is expected in the middle, even one too tilted for the sweep. */
+    const float likely = sqrtf(low * high);
+    const hint middle = {et_box_around(et_box_centre(region), likely, likely), HINT_STAGES};
+    if (!err && high < 2 * low && !ET_APPEND(&s.hints, middle))
+        err = ET_ERR_MEMORY;
     if (!err)
         err = follow_hints(&s, found);
     free(s.hints.items);

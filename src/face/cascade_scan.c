@@ -17,7 +17,7 @@ enum {
 
 /* The sums wrap, which does no harm to their differences. Zeros pad the rows for the lanes that
  * reach past the last window. */
-INLINE void integrate(et_tile *tile, int step)
+INLINE void integrate(et_cascade_tile *tile, int step)
 {
     const int columns = ET_MIN((tile->width + 1) / step + LANES, ET_TILE_STRIDE / step);
     uint32_t sums[ET_TILE_STRIDE] = {0}, squares[ET_TILE_STRIDE] = {0};
@@ -68,10 +68,10 @@ INLINE bool any(const int32_t *lanes)
     return all != 0;
 }
 
-INLINE void classify(et_tile *tile, int step, int row, int column, int stages)
+INLINE void classify(et_cascade_tile *tile, int step, int row, int column, int stages)
 {
     const int first = ET_CASCADE_AT(step, column * step, row * step);
-    const int windows = et_tile_windows(tile, tile->width) - column;
+    const int windows = et_cascade_windows(tile, tile->width) - column;
     const uint16_t inner[4] = ET_CASCADE_RECT(step, 1, 1, INNER, INNER);
     const uint32_t *sums = tile->sums + first, *squares = tile->squares + first;
     float contrast[LANES];
@@ -99,17 +99,17 @@ INLINE void classify(et_tile *tile, int step, int row, int column, int stages)
         tile->passed[row][column + i] = (uint8_t)passed[i];
 }
 
-INLINE void scan_by(et_tile *tile, int step, int stages)
+INLINE void scan_by(et_cascade_tile *tile, int step, int stages)
 {
     integrate(tile, step);
-    const int rows = et_tile_windows(tile, tile->height);
-    const int columns = et_tile_windows(tile, tile->width);
+    const int rows = et_cascade_windows(tile, tile->height);
+    const int columns = et_cascade_windows(tile, tile->width);
     for (int row = 0; row < rows; row++)
         for (int column = 0; column < columns; column += LANES)
             classify(tile, step, row, column, stages);
 }
 
-INLINE void scan(et_tile *tile, int stages)
+INLINE void scan(et_cascade_tile *tile, int stages)
 {
     if (tile->step == 1)
         scan_by(tile, 1, stages);
@@ -119,13 +119,13 @@ INLINE void scan(et_tile *tile, int stages)
 
 #ifdef __x86_64__
 /* The same source with wider vectors. Without fused multiplies it rounds alike. */
-__attribute__((target("avx2"))) static void scan_avx2(et_tile *tile, int stages)
+__attribute__((target("avx2"))) static void scan_avx2(et_cascade_tile *tile, int stages)
 {
     scan(tile, stages);
 }
 #endif
 
-void et_tile_scan(et_tile *tile, int stages)
+void et_cascade_scan(et_cascade_tile *tile, int stages)
 {
 #ifdef __x86_64__
     if (__builtin_cpu_supports("avx2")) {

@@ -44,22 +44,22 @@ typedef struct et_cascade_stage {
 extern const et_stump et_cascade_stumps[];
 extern const et_cascade_stage et_cascade_stages[ET_CASCADE_STAGES];
 
-typedef struct et_tile {
+typedef struct et_cascade_tile {
     int width, height;
     int step; /* pixels between windows: 1 or 2 */
     float pixels[ET_TILE_HEIGHT][ET_TILE_STRIDE];
     uint8_t passed[ET_TILE_HEIGHT][ET_TILE_STRIDE]; /* stages, by row and column of windows */
     uint32_t sums[(ET_TILE_HEIGHT + 1) * ET_TILE_STRIDE];
     uint32_t squares[(ET_TILE_HEIGHT + 1) * ET_TILE_STRIDE];
-} et_tile;
+} et_cascade_tile;
 
 /* The windows along a side of this many pixels. */
-static inline int et_tile_windows(const et_tile *tile, int pixels)
+static inline int et_cascade_windows(const et_cascade_tile *tile, int pixels)
 {
     return (pixels - ET_CASCADE_SIDE) / tile->step + 1;
 }
 
 /* Fills `passed` from `pixels`, trying the first `stages`. The answer is the same on any CPU. */
-void et_tile_scan(et_tile *tile, int stages);
+void et_cascade_scan(et_cascade_tile *tile, int stages);
 
 #endif
