@@ -47,7 +47,7 @@ static look look_of(const et_stage *stage, const et_face *face)
                   .padding = (int)lroundf(font / 3),
                   .line = (int)lroundf(face->name ? stage->line + 0.25f : 0.7f * stage->line),
                   .colour = colour,
-                  .line_colour = face->name ? colour : 0xe0d8d0,
+                  .line_colour = face->name ? colour : 0xb0a090,
                   .layer = face->name ? 2 : 0};
 }
 

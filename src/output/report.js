@@ -57,8 +57,12 @@ function drawAxis() {
   };
   const room = ($("axis").clientWidth || 600) / 70, labels = [];
   if (shown.length > 1) {
-    for (const source of shown.filter(({ from, to }) => to - from > length / room / 2))
-      labels.push(label(source.from, source.source.split("/").pop(), source.to - source.from));
+    let free = 0;
+    for (const { source, from, to } of shown) {
+      if (from < free) continue;
+      free = Math.max(to, from + (1.5 * length) / room);
+      labels.push(label(from, source.split("/").pop(), free - from));
+    }
   } else if (!shown[0].photo) {
     const { start, end } = shown[0];
     const step = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800].find((s) => s * room >= length)
