@@ -17,7 +17,8 @@ $(STAND_INS): | $(DOWNLOADS)/quantised $(VENV)/python.installed
 test: all $(TEST_PROGRAMS) $(if $(filter %.py,$(TESTS)),$(SAMPLES)) | $(VENV)/readers.installed $(MEDIA) $(NETS)
 	$(if $(TESTS),,$(error No test is called $(ONLY)))
 	@ET_TEST_BUILD=$(abspath $(BUILD)) ET_TEST_MEDIA=$(abspath $(MEDIA)) ET_TEST_SANITIZE=$(SANITIZE) \
-	    EIGENTRACK_MODELS=$(abspath $(NETS)) $(PYTHON) -m pytest $(sort $(TESTS)) $(PYTEST_FLAGS)
+	    EIGENTRACK_MODELS=$(abspath $(NETS)) $(PYTHON) -m pytest $(sort $(TESTS)) \
+	    $(if $(word 3,$(TESTS)),-n auto --maxprocesses 8 --dist loadfile) $(PYTEST_FLAGS)
 
 $(BUILD)/tests/%.o: LOCAL_FLAGS += -Isrc -Itools -Itests
 $(call objects,tests/*.c tests/support/*.c): | packages-test

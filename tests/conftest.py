@@ -194,6 +194,8 @@ def pytest_collect_file(file_path, parent):
 
 
 def pytest_unconfigure(config):
+    if hasattr(config, "workerinput"):
+        return
     reporter = config.pluginmanager.get_plugin("terminalreporter")
     count = Counter({outcome: len(reports) for outcome, reports in reporter.stats.items()})
     print(f"{count['passed']} passed, {count['failed'] + count['error']} failed")

@@ -3,6 +3,7 @@
 
 #include "base/atomic.h"
 #include "base/log.h"
+#include "base/spool.h"
 
 #include <curl/curl.h>
 #include <libavutil/hash.h>
@@ -63,15 +64,10 @@ typedef struct download {
 static size_t on_data(char *data, size_t size, size_t count, void *opaque)
 {
     download *d = opaque;
-    for (size_t done = 0; done < size * count;) {
-        const ssize_t written = write(d->file->fd, data + done, size * count - done);
-        if (written < 0) {
-            d->write_error = errno;
-            return 0;
-        }
-        done += (size_t)written;
-    }
-    return size * count;
+    if (et_write_all(d->file->fd, data, size * count))
+        return size * count;
+    d->write_error = errno;
+    return 0;
 }
 
 static int on_progress(void *opaque, curl_off_t total, curl_off_t received, curl_off_t to_send,
