@@ -1,6 +1,6 @@
 #include "support/test.h"
 
-#include <eigentrack/subspace.h>
+#include "subspace/factor.h"
 
 #include <lapacke.h>
 #include <math.h>
@@ -218,6 +218,23 @@ static void views_split_into_coordinates_and_residual(void **state)
     et_subspace_free(&subspace);
 }
 
+static void factors_overlap_as_their_subspaces_unless_damaged(void **state)
+{
+    (void)state;
+    et_subspace *a = fit(&axes, (et_pca_settings){1, 2, 1}),
+                *b = fit(&axes, (et_pca_settings){1, 0, 0});
+    float fa[2 * 5], fb[4 * 5];
+    et_subspace_factor(a, fa);
+    et_subspace_factor(b, fb);
+    assert_float_equal(et_factor_overlap(fa, 2, fb, 4, 5), et_subspace_overlap(a, b), 1e-6);
+    fa[0] = NAN;
+    assert_true(et_factor_overlap(fa, 2, fb, 4, 5) == 0);
+    fa[0] = 1e9F;
+    assert_true(et_factor_overlap(fa, 2, fb, 4, 5) == 0);
+    et_subspace_free(&a);
+    et_subspace_free(&b);
+}
+
 static void nothing_spans_nothing(void **state)
 {
     (void)state;
@@ -253,6 +270,7 @@ int main(void)
         cmocka_unit_test(views_that_barely_differ_give_orthonormal_components),
         cmocka_unit_test(order_follows_share_and_limit),
         cmocka_unit_test(views_split_into_coordinates_and_residual),
+        cmocka_unit_test(factors_overlap_as_their_subspaces_unless_damaged),
         cmocka_unit_test(nothing_spans_nothing),
         cmocka_unit_test(nonsense_is_refused),
     };

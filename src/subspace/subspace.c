@@ -85,7 +85,8 @@ static double overlap(weighted a, weighted b, int dimension)
     for (int i = 0; i < a.order; i += TILE)
         for (int j = 0; j < b.order; j += TILE)
             sum += tile_overlap(tile_at(a, i, dimension), tile_at(b, j, dimension), dimension);
-    return ET_MIN(sum, 1);
+    /* Only rounding takes it past 1. Rows that go further were damaged, and must match nobody. */
+    return sum < 1.01 ? ET_MIN(sum, 1) : 0;
 }
 
 double et_factor_overlap(const float *a, int a_order, const float *b, int b_order, int dimension)
