@@ -234,7 +234,7 @@ int et_script_settle(void *script, const et_track_list *tracks)
         if (status)
             break;
         const et_face *face = &track_of(script, appearance.track)->face;
-        et_label label = {.named = face->name, .distance = face->distance};
+        et_label label = {.named = face->name, .distance = face->distance, .chance = 1};
         (void)snprintf(label.person, sizeof label.person, "%s", face->person);
         status = tracks->label(tracks->opaque, i, &label);
     }

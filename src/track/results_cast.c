@@ -48,6 +48,7 @@ static et_member *member_for(et_cast *cast, const et_label *label, int role)
     *member = (et_member){.person = strdup(label->person),
                           .index = cast->people.count,
                           .named = label->named,
+                          .chance = 1,
                           .best_role = role};
     if (!member->person || !ET_RESERVE(&cast->people, cast->people.count + 1) ||
         !tsearch(member, &cast->by_name, by_name)) {
@@ -119,7 +120,7 @@ static int label_track(void *opaque, int index, const et_label *label)
     if (!member)
         return ET_ERR_MEMORY;
     roles[at].distance = label->distance;
-    member->resemblance = fmaxf(member->resemblance, label->resemblance);
+    member->chance = fmin(member->chance, label->chance);
     if (roles[at].quality > roles[member->best_role].quality)
         member->best_role = at;
     return ET_OK;

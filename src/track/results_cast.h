@@ -12,8 +12,8 @@ typedef struct et_member {
     bool named;
     double seconds; /* on screen in videos */
     int photos;
-    float resemblance; /* the highest of its tracks' labels */
-    int best_role;     /* the one with the best view */
+    double chance; /* the lowest of its tracks' labels */
+    int best_role; /* the one with the best view */
 } et_member;
 
 /* One track, and who it is. */
@@ -90,10 +90,11 @@ static inline const char *et_member_name(const et_member *member)
     return member->named ? member->person : NULL;
 }
 
-/* Whether a stranger is so like someone enrolled that it might be them. */
+/* Whether a stranger is so like someone enrolled that it might be them: as like as the
+ * closest tenth of all strangers. */
 static inline bool et_is_near_miss(const et_member *member)
 {
-    return !member->named && member->resemblance >= 0.45f;
+    return !member->named && member->chance < 0.1;
 }
 
 /* How long one frame of the source lasts. */
