@@ -58,8 +58,11 @@ def test_only_hides_a_face_too_small_to_rule_out(eigentrack, duo, media):
     picture = Image.new("RGB", (320, 240), "gray")
     picture.paste(Image.open(media.astronaut).resize((72, 72)), (100, 100))
     picture.save("far.png")
-    eigentrack("redact", "-g", duo.gallery, "--only", "Grace", "--cover=box", "-oa.png", "far.png")
-    assert max(Image.open("a.png").getpixel((131, 117))) < 5
+    only = ["-g", duo.gallery, "--only", "Grace", "--cover=box", "far.png"]
+    eigentrack("redact", *only, "-oa.png", "-oa.csv")
+    eigentrack("redact", *only, "-ob.png", "--from", "a.csv")
+    for name in ("a.png", "b.png"):
+        assert max(Image.open(name).getpixel((131, 117))) < 5
 
 
 def test_corrections_give_the_same_video(eigentrack, duo):
@@ -81,7 +84,7 @@ def noise(ffmpeg):
 
 def hidden_frames(eigentrack, ffmpeg, noise, rows, region, *options):
     text = "".join(f"{frame},1,A,{guessed},{x},40,20,20\n" for frame, guessed, x in rows)
-    Path("a.csv").write_text("frame,track,name,guessed,x,y,w,h\n" + text)
+    Path("a.csv").write_text("frame,track,name,unsure,x,y,w,h\n" + text)
     eigentrack("redact", "--from", "a.csv", *options, "-fo", "a.y4m", "noise.y4m")
     kept = detail_kept(noise, luma(ffmpeg, "a.y4m", (160, 120)), region)
     return list(np.flatnonzero(np.abs(kept) < 0.03))
@@ -161,7 +164,7 @@ def test_doubts(eigentrack, noise):
     rows += [(frame, 2, False, 0.5, 60) for frame in range(30, 41)]  # barely seen
     rows += [(frame, 3, False, 0.5, -5) for frame in range(30, 41)]  # at the edge
     text = "".join(",".join(map(str, row)) + ",40,20,20\n" for row in rows)
-    Path("a.csv").write_text("frame,track,guessed,confidence,x,y,w,h\n" + text)
+    Path("a.csv").write_text("frame,track,unsure,confidence,x,y,w,h\n" + text)
     lines = eigentrack("redact", "--from", "a.csv", "-odoubts:-", "noise.y4m").stdout.splitlines()
     assert [row[2:] for row in csv.reader(lines[1:])] == [
         ["may be there before it is found", "2", "0.200", "1.200"],

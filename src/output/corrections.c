@@ -26,13 +26,13 @@ enum column {
     NAME,
     DISTANCE,
     CONFIDENCE,
-    GUESSED,
+    UNSURE,
     COLUMNS
 };
 
 static const char *const columns[COLUMNS] = {"x",      "y",    "w",        "h",          "source",
                                              "frame",  "time", "start",    "end",        "track",
-                                             "person", "name", "distance", "confidence", "guessed"};
+                                             "person", "name", "distance", "confidence", "unsure"};
 
 typedef struct reading {
     et_corrections *corrections;
@@ -218,7 +218,7 @@ static int read_row(void *opaque, int number, const char *const *cells)
     row.face.track = read_count(r, TRACK);
     row.face.distance = read_loosely(r, DISTANCE, 2, NAN);
     row.face.confidence = read_loosely(r, CONFIDENCE, 1, 1);
-    row.face.guessed = read_flag(r, GUESSED);
+    row.face.guessed = read_flag(r, UNSURE);
     return r->status || ET_APPEND(&r->corrections->rows, row) ? r->status : ET_ERR_MEMORY;
 }
 

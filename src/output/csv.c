@@ -1,5 +1,6 @@
-/* CSV: one row for each face in each frame. A redaction adds the column `guessed`, without which
- * rendering from the file would show a kept person's box where we only suppose them to be. */
+/* CSV: one row for each face in each frame. A redaction adds the column `unsure`, so that
+ * rendering from the file hides all that the redaction did. */
+#include "output/curtain.h"
 #include "output/formats.h"
 #include "output/text.h"
 
@@ -9,7 +10,7 @@
 static void put_header(et_sink *sink)
 {
     fputs("source,frame,time,track,person,name,distance,x,y,w,h,confidence", sink->stream);
-    fputs(sink->redaction ? ",guessed\n" : "\n", sink->stream);
+    fputs(sink->redaction ? ",unsure\n" : "\n", sink->stream);
 }
 
 static void put_frame(et_sink *sink, const char *source, const et_answer *answer)
@@ -24,7 +25,7 @@ static void put_frame(et_sink *sink, const char *source, const et_answer *answer
             fprintf(out, "%.4f", face->distance);
         fprintf(out, ",%.1f,%.1f,%.1f,%.1f,%.2f", face->box.x, face->box.y, face->box.w,
                 face->box.h, face->confidence);
-        fputs(!sink->redaction ? "\n" : face->guessed ? ",1\n" : ",0\n", out);
+        fputs(!sink->redaction ? "\n" : et_is_unsure(sink, face) ? ",1\n" : ",0\n", out);
     }
 }
 

@@ -13,8 +13,10 @@ static const double LINGER = 0.25;
 /* It spans the places of its face this near in time, which steadies it and allows for blur. */
 static const double STEADY = 0.06;
 
-/* An unnamed face whose best view is poorer than this could be anybody's. */
-static const float ILLEGIBLE = 0.25f;
+/* A stranger is ruled out as one of the chosen only if this share of all strangers is more like
+ * someone enrolled, and the track has a view of this quality: a clear face of about 35 pixels. */
+static const double UNLIKE = 0.2;
+static const float LEGIBLE = 0.6f;
 
 static bool is_listed(et_strings names, const char *person)
 {
@@ -24,20 +26,21 @@ static bool is_listed(et_strings names, const char *person)
     return false;
 }
 
-static bool might_be_anybody(const et_cast *cast, const et_member *member)
+bool et_is_unsure(const et_sink *sink, const et_face *face)
 {
-    const float quality = cast->roles.items[member->best_role].quality;
-    return et_is_near_miss(member) || (!member->named && quality < ILLEGIBLE);
+    if (!sink->redaction->only.count || sink->job->corrections)
+        return face->guessed;
+    const et_role *role = et_cast_role(sink->cast, sink->cast->reels.items, face->track);
+    return !face->name && (role->member->chance < UNLIKE || role->quality < LEGIBLE);
 }
 
-static bool must_hide(const et_curtain *c, const et_face *face)
+static bool must_hide(const et_sink *sink, const et_face *face)
 {
-    const et_redaction *redaction = c->redaction;
-    if (!redaction->only.count)
-        return face->guessed || !is_listed(redaction->keep, face->person);
-    const et_role *role = et_cast_role(c->replay.cast, c->replay.reel, face->track);
-    return is_listed(redaction->only, face->person) ||
-           might_be_anybody(c->replay.cast, role->member);
+    const et_redaction *redaction = sink->redaction;
+    if (et_is_unsure(sink, face))
+        return true;
+    return redaction->only.count ? is_listed(redaction->only, face->person)
+                                 : !is_listed(redaction->keep, face->person);
 }
 
 static int read_until(et_curtain *c, double time)
@@ -53,7 +56,7 @@ static int read_until(et_curtain *c, double time)
         if (answer.cut && c->replay.frames > 1 && !ET_APPEND(&c->cuts, answer.time))
             return ET_ERR_MEMORY;
         for (const et_face *face = answer.faces; face < answer.faces + answer.face_count; face++)
-            if (must_hide(c, face) &&
+            if (must_hide(c->sink, face) &&
                 !ET_APPEND(&c->near, (et_sighting){face->track, answer.time, face->box}))
                 return ET_ERR_MEMORY;
     }
@@ -110,7 +113,7 @@ static void cover_track(const et_curtain *c, et_canvas *canvas, const et_sightin
     for (const et_sighting *s = first; s <= last; s++)
         if (fabs(s->time - nearest->time) <= STEADY)
             box = et_box_hull(box, s->box);
-    et_cover_face(canvas, box, c->redaction->cover);
+    et_cover_face(canvas, box, c->sink->redaction->cover);
 }
 
 int et_curtain_draw(et_curtain *c, et_canvas *canvas)

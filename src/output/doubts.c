@@ -13,6 +13,9 @@ enum { MOST_TOLD = 5 };
 /* In seconds: how long a box must be guessed to be doubtful, and how far to look around. */
 static const double LONG_GUESS = 0.4, AROUND = 1;
 
+/* Only this share of strangers comes as close to someone enrolled as a near miss does. */
+static const double NEAR_MISS = 0.05;
+
 /* The confidence of a clear detection. */
 static const float CLEAR = 0.8f;
 
@@ -51,7 +54,7 @@ static void question_face(inquiry *q, const et_reel *reel, const et_answer *answ
     const et_role *role = et_cast_role(q->cast, reel, face->track);
     const bool first = answer->frame == role->first_frame, last = answer->frame == role->last_frame;
     const double now = answer->time, finish = et_footage_finish(source);
-    if (first && et_is_near_miss(role->member))
+    if (first && !role->member->named && role->member->chance < NEAR_MISS)
         add(q, now, role->last_time + et_footage_tick(source), role,
             "resembles someone who is enrolled");
     if (first && now > source->first_time && fades(&source->facts, face))

@@ -162,6 +162,7 @@ static int stream_frame(void *opaque, const et_reel *reel, const et_answer *answ
 
 int et_sink_reel(et_sink *sink, et_cast *cast, const et_reel *reel)
 {
+    sink->cast = cast;
     if (!sink->status)
         sink->status = et_replay_all(cast, reel, stream_frame, sink);
     return sink->status;
@@ -169,6 +170,7 @@ int et_sink_reel(et_sink *sink, et_cast *cast, const et_reel *reel)
 
 int et_sink_write(et_sink *sink, et_cast *cast)
 {
+    sink->cast = cast;
     if (sink->format->write) {
         const locale_t callers = uselocale(sink->c_locale);
         sink->status = sink->format->write(sink, cast);

@@ -32,7 +32,7 @@ typedef struct et_format {
 
 struct et_sink {
     const et_job *job;
-    const et_redaction *redaction; /* NULL unless the job is one */
+    const et_redaction *redaction; /* with normalised names; NULL unless the job is one */
     const et_log *log;
     int threads; /* for encoding video */
     int spool;   /* if above 0, the copy of an input that was a pipe */
@@ -41,7 +41,8 @@ struct et_sink {
     const char *path;   /* "-" for standard output */
     char container[16]; /* of a video or photo: an extension without its dot */
     /* The rest is the sink's own. */
-    locale_t c_locale; /* in which formats write, so that a point is a point */
+    locale_t c_locale;   /* in which formats write, so that a point is a point */
+    const et_cast *cast; /* that is being written, if any */
     et_atomic file;
     FILE *stream;
     double flushed; /* when the stream last was */

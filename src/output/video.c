@@ -81,8 +81,8 @@ static int write_video(et_sink *sink, et_cast *cast)
         return et_fail(sink->log, ET_ERR_NOT_FOUND, "%s: its input came from a pipe, and is gone",
                        sink->path);
     const et_replay start = {.cast = cast, .reel = reel};
-    painter p = {sink, &reel->source, .curtain = {sink->redaction, .replay = start},
-                 .replay = start, .answer.frame = -1};
+    painter p = {sink, &reel->source, .curtain = {sink, .replay = start}, .replay = start,
+                 .answer.frame = -1};
     int status = sink->redaction ? ET_OK : et_annotator_open(&p.annotator, sink->log);
     if (!status)
         status = rewrite(&p);

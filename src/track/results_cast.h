@@ -90,13 +90,6 @@ static inline const char *et_member_name(const et_member *member)
     return member->named ? member->person : NULL;
 }
 
-/* Whether a stranger is so like someone enrolled that it might be them: as like as the
- * closest tenth of all strangers. */
-static inline bool et_is_near_miss(const et_member *member)
-{
-    return !member->named && member->chance < 0.1;
-}
-
 /* How long one frame of the source lasts. */
 static inline double et_footage_tick(const et_footage *source)
 {
