@@ -67,7 +67,7 @@ float et_face_quality(const et_picture *picture, const et_detection *face)
     const float inside = et_box_area(et_box_intersection(face->box, et_picture_bounds(picture))) /
                          et_box_area(face->box);
     const float large = face->box.w * face->box.w / (face->box.w * face->box.w + 24 * 24);
-    return fmaxf(0.01f, large * ramp(face->score, 0.4f, 0.92f) *
+    return fmaxf(0.01f, large * ramp(face->score, 0.55f, 0.92f) *
                             fmaxf(0.15f, ramp(turned, 0.9f, 0.1f)) * ramp(inside, 0.5f, 1));
 }
 

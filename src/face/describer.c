@@ -5,7 +5,11 @@
 
 #include <cblas.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
+
+/* Raise this with any change to what crops turn into: views, signatures or likenesses. */
+enum { REVISION = 3 };
 
 struct et_describer {
     et_features features;
@@ -25,11 +29,12 @@ int et_describer_open(et_describer **describer, const et_settings *settings)
     et_describer *d = *describer = malloc(sizeof *d);
     if (!d)
         return ET_ERR_MEMORY;
-    *d = (et_describer){.features = classic, .recipe = ET_PIXEL_RECIPE};
-    if (settings->engine == ET_ENGINE_CLASSIC)
-        return ET_OK;
-    d->features = neural;
-    const int status = et_sface_open(&d->net, settings, d->recipe, sizeof d->recipe);
+    const bool has_net = settings->engine == ET_ENGINE_NEURAL;
+    *d = (et_describer){.features = has_net ? neural : classic};
+    unsigned long checksum = 0;
+    const int status = has_net ? et_sface_open(&d->net, settings, &checksum) : ET_OK;
+    (void)snprintf(d->recipe, sizeof d->recipe, "%s/%d/%lx", has_net ? "sface" : ET_PIXEL_RECIPE,
+                   REVISION, checksum);
     if (status)
         et_describer_close(describer);
     return status;

@@ -94,11 +94,21 @@ static et_detection closest_to(const et_detections *found, et_box expected, floa
     return best;
 }
 
+/* The net knows faces that its input's edge cuts, but not ones that trail off in repeated pixels,
+ * so a window stays inside the picture where it can. */
+static float inside(float start, float length, float limit)
+{
+    return length <= limit ? ET_CLAMP(start, 0, limit - length) : start;
+}
+
 static int look_at(et_detector *detector, const et_picture *picture, et_box expected, float faces,
                    et_detection *face)
 {
     const float size = et_box_size(expected);
-    const et_box window = et_box_around(et_box_centre(expected), size * faces, size * faces);
+    const et_box bounds = et_picture_bounds(picture);
+    et_box window = et_box_around(et_box_centre(expected), size * faces, size * faces);
+    window.x = inside(window.x, window.w, bounds.w);
+    window.y = inside(window.y, window.h, bounds.h);
     et_detections found = {0};
     const int status =
         detector->window_net

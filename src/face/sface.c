@@ -14,32 +14,28 @@
 
 enum { SIDE = 112, PLANE = SIDE * SIDE };
 
-/* Raise this with any change to what a crop or a likeness turns into. */
-enum { REVISION = 2 };
-
-static int write_recipe(const char *path, char *recipe, size_t recipe_size, const et_log *log)
+static int sum_file(const char *path, unsigned long *sum, const et_log *log)
 {
     FILE *file = fopen(path, "rbe");
     unsigned char block[1 << 16];
-    unsigned long sum = 0;
+    *sum = 0;
     for (size_t got; file && (got = fread(block, 1, sizeof block, file));)
-        sum = crc32_z(sum, block, got);
+        *sum = crc32_z(*sum, block, got);
     const int status = file && !ferror(file)
                            ? ET_OK
                            : et_fail(log, ET_ERR_MODELS, "%s: %s", path, strerror(errno));
     if (file)
         (void)fclose(file);
-    (void)snprintf(recipe, recipe_size, "sface-%d-%08lx", REVISION, sum);
     return status;
 }
 
-int et_sface_open(et_net **net, const et_settings *settings, char *recipe, size_t recipe_size)
+int et_sface_open(et_net **net, const et_settings *settings, unsigned long *checksum)
 {
     char *path;
     int status = et_model_path(settings->models, ET_MODEL_EMBEDDER, &path, &settings->log);
     if (status)
         return status;
-    status = write_recipe(path, recipe, recipe_size, &settings->log);
+    status = sum_file(path, checksum, &settings->log);
     if (!status)
         status = et_net_open(
             net, &(et_net_settings){path, "data", SIDE, settings->threads, settings->log});

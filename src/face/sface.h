@@ -8,8 +8,8 @@
 
 enum { ET_SFACE_DIMENSION = 128 };
 
-/* Also writes the recipe, which changes with the net's file. */
-int et_sface_open(et_net **net, const et_settings *settings, char *recipe, size_t recipe_size);
+/* The checksum is of the net's file. */
+int et_sface_open(et_net **net, const et_settings *settings, unsigned long *checksum);
 
 /* Writes the crop's embedding, centred on the population and of unit length. */
 int et_sface_view(et_net *net, const et_crop *crop, float view[ET_SFACE_DIMENSION]);

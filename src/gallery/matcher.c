@@ -5,6 +5,7 @@
 #include "gallery/odds.h"
 #include "gallery/store.h"
 
+#include <cblas.h>
 #include <math.h>
 #include <pthread.h>
 #include <stdatomic.h>
@@ -15,12 +16,21 @@
 #define CLEAR_LEAD 1.0 /* in surprise: the nearest must be ten times likelier than a rival */
 #define SURE_MARGIN 30
 
+/* In a large neural gallery, only those whose first component is at least this near the track's
+ * are compared in full. A name takes more than twice as much. */
+#define SHORTLIST_COSINE 0.15f
+enum { LARGE_GALLERY = 100 };
+
 typedef struct person {
     char *name;
     et_signature *grades[ET_GRADES];
 } person;
 
-typedef ET_ARRAY(person) people;
+typedef struct people {
+    person *items;
+    int count, capacity;
+    float *leads; /* for each grade, everyone's first component; NULL in a small gallery */
+} people;
 
 struct et_matcher {
     et_describer *describer;
@@ -55,6 +65,7 @@ static void free_people(people *list)
             free(list->items[i].grades[grade]);
     }
     free(list->items);
+    free(list->leads);
 }
 
 void et_matcher_close(et_matcher **matcher)
@@ -90,11 +101,35 @@ static int add_person(void *opaque, const char *name, const void *likeness, size
     return status;
 }
 
+static int gather_leads(people *list, const et_features *features)
+{
+    if (list->count < LARGE_GALLERY || features->engine != ET_ENGINE_NEURAL)
+        return ET_OK;
+    const size_t dimension = (size_t)features->dimension;
+    float *to = list->leads = calloc((size_t)list->count * ET_GRADES, dimension * sizeof *to);
+    for (int grade = 0; to && grade < ET_GRADES; grade++)
+        for (int i = 0; i < list->count; i++, to += dimension)
+            if (list->items[i].grades[grade]->order)
+                memcpy(to, list->items[i].grades[grade]->factor, dimension * sizeof *to);
+    return to ? ET_OK : ET_ERR_MEMORY;
+}
+
+static bool is_shortlisted(const people *list, et_grade grade, int index, const et_signature *track)
+{
+    if (!list->leads || !track->order)
+        return track->order || index == 0;
+    const float *lead = list->leads + ((ptrdiff_t)grade * list->count + index) * track->dimension;
+    return index == 0 ||
+           fabsf(cblas_sdot(track->dimension, lead, 1, track->factor, 1)) >= SHORTLIST_COSINE;
+}
+
 int et_matcher_load(et_matcher *matcher, et_gallery *gallery)
 {
     loading load = {.matcher = matcher};
-    const int status =
+    int status =
         et_gallery_likenesses(gallery, matcher->describer, matcher->threads, add_person, &load);
+    if (!status)
+        status = gather_leads(&load.people, et_describer_features(matcher->describer));
     if (!status) {
         pthread_rwlock_wrlock(&matcher->lock);
         const people old = matcher->people;
@@ -127,6 +162,8 @@ void et_matcher_find(et_matcher *matcher, const et_signature *signature, et_matc
     double best = -1, runner_up = -1;
     for (int i = 0; i < matcher->people.count; i++) {
         const person *p = &matcher->people.items[i];
+        if (!is_shortlisted(&matcher->people, grade, i, signature))
+            continue;
         const double overlap = et_signature_overlap(signature, p->grades[grade]);
         const double surprise = et_surprise(features->engine, signature, p->grades[grade], overlap);
         runner_up = fmax(runner_up, fmin(surprise, best));

@@ -91,7 +91,8 @@ static int run_apart(job *j)
     int status = et_ring_open(&j->scenes, SCENES_AHEAD, sizeof(et_scene), discard_scene);
     if (status || pthread_create(&thread, NULL, follow, j))
         return ET_ERR_MEMORY;
-    et_describer_prepare(j->parts->describer);
+    if (j->analysis->purpose != ET_FOR_BOXES)
+        et_describer_prepare(j->parts->describer);
     for (et_scene scene; !status && !et_ring_get(j->scenes, &scene);)
         status = name_scene(j, &scene, NULL);
     et_ring_finish(j->scenes);

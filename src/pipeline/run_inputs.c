@@ -123,11 +123,20 @@ static int check_medium(const et_running *run, const char *name, const et_input_
     return ET_OK;
 }
 
+static et_purpose purpose_of(const et_running *run)
+{
+    const et_redaction *r = run->redaction;
+    const bool video_alone = run->outputs.count == 1 && !run->job->faces_folder;
+    if (r && !r->keep.count && !r->only.count && video_alone)
+        return ET_FOR_BOXES;
+    return run->direct ? ET_FOR_ANSWERS : ET_FOR_RESULTS;
+}
+
 static int examine(input *in, et_reader *reader, int threads)
 {
     et_running *run = in->batch->run;
     et_analysis analysis = {
-        .purpose = run->direct ? ET_FOR_ANSWERS : ET_FOR_RESULTS,
+        .purpose = purpose_of(run),
         .threads = threads,
         .on_answer = on_answer,
         .on_appearance = on_appearance,

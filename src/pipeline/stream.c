@@ -68,6 +68,8 @@ int et_stream_send(et_stream *stream, const et_image *image, double time)
                        time, stream->time);
     et_frame frame = {.number = stream->sent, .time = time};
     const int status = et_picture_copy_image(&frame.picture, image);
+    if (status == ET_ERR_MEMORY)
+        return status;
     if (status)
         return et_fail(stream->log, status, "cannot take an image of %d by %d pixels: %s",
                        image->width, image->height, et_status_text(status));

@@ -8,6 +8,7 @@
 /* A track, and what has been said about it. */
 typedef struct et_subject {
     et_track track;
+    int64_t first_tick; /* of its trail, if it is the first track of that */
     bool ended;
     int64_t last_tick; /* once it has ended */
     bool outdated;     /* the track has learnt something since it was last labelled */

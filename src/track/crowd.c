@@ -6,7 +6,8 @@
 
 #define HINT_SCORE 0.4f /* in a sweep, to earn a close look */
 #define HINT_SCORE_THOROUGH 0.25f
-#define START_SCORE 0.78f /* in that look, to start a trail */
+#define CLEAR_HINT_SCORE 0.85f /* to stand whatever that look says */
+#define START_SCORE 0.78f      /* in that look, to start a trail */
 #define START_SCORE_THOROUGH 0.55f
 #define JUMP_SIMILARITY 0.8f
 #define SAME_PLACE 0.65f /* the share of a box that lies in another */
@@ -149,14 +150,17 @@ static et_trail *find_searcher(et_crowd *crowd, et_box box)
     return NULL;
 }
 
-static int admit(et_crowd *crowd, const et_step *step, et_box hint, const et_steps *past)
+static int admit(et_crowd *crowd, const et_step *step, const et_detection *hint,
+                 const et_steps *past)
 {
     et_ground *ground = &crowd->ground;
     const et_scene *scene = et_timeline_at(&ground->timeline, step->at.tick);
-    if (is_taken(scene, hint, 0) || is_out_of_sight(crowd, step, hint))
+    if (is_taken(scene, hint->box, 0) || is_out_of_sight(crowd, step, hint->box))
         return ET_OK;
     et_detection face;
-    const int status = et_detector_look(ground->detector, &step->picture, hint, &face);
+    const int status = et_detector_look(ground->detector, &step->picture, hint->box, &face);
+    if (hint->score > face.score && (ground->settings.thorough || hint->score >= CLEAR_HINT_SCORE))
+        face = *hint;
     if (status || face.score < (ground->settings.thorough ? START_SCORE_THOROUGH : START_SCORE) ||
         is_taken(scene, face.box, 0) || is_out_of_sight(crowd, step, face.box))
         return status;
@@ -173,6 +177,6 @@ int et_crowd_admit(et_crowd *crowd, const et_step *step, et_detections *found, c
     et_detections_sort(found->items, found->count);
     int status = ET_OK;
     for (int i = 0; i < found->count && found->items[i].score >= least && !status; i++)
-        status = admit(crowd, step, found->items[i].box, past);
+        status = admit(crowd, step, &found->items[i], past);
     return status;
 }

@@ -6,7 +6,8 @@
 
 /* Seconds. Glimpses wait for a better one, and answers wait long enough for a change of person
  * that one review just missed and the next one found. */
-#define REVIEW_WAIT 2.0
+#define REVIEW_WAIT 3.0
+#define STUB 0.2
 #define REVIEW_PAUSE_LIVE 0.1
 #define DELAY (2 * REVIEW_WAIT + 0.5)
 enum { ALBUM = 4, ENROLMENT_ALBUM = 24 };
@@ -25,8 +26,9 @@ int et_namer_open(et_namer **namer, const et_parts *parts, const et_namer_settin
     et_namer *n = *namer = calloc(1, sizeof *n);
     if (!n)
         return ET_ERR_MEMORY;
-    n->policy = (et_policy){parts, settings->live, settings->thorough,
-                            settings->purpose == ET_FOR_ENROLMENT ? ENROLMENT_ALBUM : ALBUM};
+    n->policy =
+        (et_policy){parts, settings->live, settings->thorough, settings->purpose == ET_FOR_BOXES,
+                    settings->purpose == ET_FOR_ENROLMENT ? ENROLMENT_ALBUM : ALBUM};
     n->answers = (et_answers){.policy = &n->policy, .settings = *settings};
     return ET_OK;
 }
@@ -106,10 +108,27 @@ static int review(et_namer *namer, et_subject **subject)
     }
 }
 
+/* A few frames at either end of a trail, cut off from the rest by a doubt, are mostly a face that
+ * is half hidden or half out of the picture. They are not worth a stranger of their own. */
+static bool drop_stub(et_namer *namer, et_subject *subject, int64_t first_tick)
+{
+    const et_scene *first = et_timeline_at(&namer->timeline, first_tick);
+    if (namer->policy.live || namer->policy.thorough || !first ||
+        namer->now.clock - first->at.clock > STUB)
+        return false;
+    et_mark *mark;
+    for (int64_t t = first_tick; (mark = mark_at(namer, subject, t)); t++)
+        et_scene_erase(et_timeline_at(&namer->timeline, t), mark);
+    et_track_discard(&subject->track);
+    return true;
+}
+
 static int end_trail(et_namer *namer, int index, int64_t last_tick)
 {
     et_subject *subject = namer->open.items[index];
     ET_REMOVE(&namer->open, index);
+    if (subject->track.doubt && subject->track.described)
+        drop_stub(namer, subject, subject->track.doubt_tick);
     const int status = review(namer, &subject);
     subject->ended = true;
     subject->last_tick = last_tick;
@@ -125,6 +144,7 @@ static int find_or_start(et_namer *namer, int64_t trail, et_subject ***slot)
     const int status = et_answers_add(&namer->answers, trail, &subject);
     if (status || !ET_APPEND(&namer->open, subject))
         return ET_ERR_MEMORY;
+    subject->first_tick = namer->now.tick;
     *slot = &namer->open.items[namer->open.count - 1];
     return ET_OK;
 }
@@ -134,7 +154,10 @@ static int take_mark(et_namer *namer, et_mark *mark)
     et_subject **subject;
     int status = find_or_start(namer, mark->trail, &subject);
     /* What came before a doubt is settled first, so that no review straddles one. */
-    if (!status && mark->doubt)
+    if (!status && mark->doubt && !(*subject)->track.described &&
+        drop_stub(namer, *subject, (*subject)->first_tick))
+        (*subject)->first_tick = namer->now.tick;
+    else if (!status && mark->doubt)
         status = review(namer, subject);
     if (status)
         return status;

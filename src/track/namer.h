@@ -14,6 +14,7 @@ typedef enum et_purpose {
     ET_FOR_ANSWERS,   /* the answers carry the names that are known by then */
     ET_FOR_RESULTS,   /* they carry no person, name or distance: a roster settles those later */
     ET_FOR_ENROLMENT, /* nor do they here, and appearances have more views */
+    ET_FOR_BOXES,     /* only where the faces are: the appearances' signatures are empty */
 } et_purpose;
 
 typedef struct et_namer_settings {

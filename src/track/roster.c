@@ -5,11 +5,13 @@
 #include "track/strangers.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#define MOMENT 1.5      /* seconds for which a face may be hidden behind another */
-#define LINK_MARGIN 100 /* a link adds no more than a hundredth to the share of false names */
+#define RIVAL_CHANCE 0.05 /* a track this near to one enrolled person is not linked to another */
+#define MOMENT 1.5        /* seconds for which a face may be hidden behind another */
+#define LINK_MARGIN 100   /* a link adds no more than a hundredth to the share of false names */
 
 enum { CUT_FRAMES = 3 };
 
@@ -19,8 +21,8 @@ struct et_roster {
     et_strangers *strangers;
     et_numbers shown_as; /* each stranger's N: they count in order of first appearance */
     int shown_count;
-    et_strangers *met;         /* the named people, as this run's sure tracks show them */
-    ET_ARRAY(et_match) met_as; /* the match that each of them, from 1, was first met by */
+    et_strangers *met;       /* the named people, as this run's sure tracks show them */
+    ET_ARRAY(char *) met_as; /* their names, by their numbers from 1 */
 };
 
 typedef struct entry {
@@ -55,6 +57,8 @@ void et_roster_close(et_roster **roster)
         return;
     et_strangers_close(&(*roster)->strangers);
     et_strangers_close(&(*roster)->met);
+    for (int i = 0; i < (*roster)->met_as.count; i++)
+        free((*roster)->met_as.items[i]);
     free((*roster)->met_as.items);
     free((*roster)->shown_as.items);
     free(*roster);
@@ -103,10 +107,13 @@ static int meet(et_roster *roster, const et_signature *signature)
     if (!match.sure)
         return ET_OK;
     int number = roster->met_as.count;
-    while (number && strcmp(roster->met_as.items[number - 1].name, match.name) != 0)
+    while (number && strcmp(roster->met_as.items[number - 1], match.name) != 0)
         number--;
-    if (!number && !ET_APPEND(&roster->met_as, match))
+    char *name = number ? NULL : strdup(match.name);
+    if (!number && !(name && ET_APPEND(&roster->met_as, name))) {
+        free(name);
         return ET_ERR_MEMORY;
+    }
     return et_strangers_learn(roster->met, &number, signature);
 }
 
@@ -132,9 +139,10 @@ static void link_to_met(et_roster *roster, const et_signature *signature, et_mat
     const double needed = et_matcher_false_names(roster->matcher);
     const int number =
         et_strangers_find(roster->met, signature, &(et_clues){.risk = needed / LINK_MARGIN});
-    if (!number)
+    const char *name = number ? roster->met_as.items[number - 1] : NULL;
+    if (!name || (match->chance <= RIVAL_CHANCE && strcmp(name, match->name) != 0))
         return;
-    memcpy(match->name, roster->met_as.items[number - 1].name, sizeof match->name);
+    (void)snprintf(match->name, sizeof match->name, "%s", name);
     match->chance = needed;
     match->accepted = true;
 }
@@ -203,7 +211,7 @@ static int settle_entry(et_roster *roster, const et_track_list *tracks, entry *e
     e->match.accepted = e->match.accepted && !name_is_taken(e);
     if (e->match.accepted)
         return ET_OK;
-    et_clues clues = {.risk = ET_FALSE_MERGES};
+    et_clues clues = {.risk = e->last_frame ? ET_FALSE_MERGES : ET_FALSE_MERGES_OF_PHOTOS};
     et_signature *signature = NULL;
     int status = read_entry(roster, tracks, e, &signature);
     for (int i = 0; i < e->company.count && !status; i++) {

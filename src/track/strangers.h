@@ -8,7 +8,8 @@
 
 /* The usual risk. It is low because one camera and one light make people more alike than those
  * that the odds were measured on, and one person under two numbers is the lesser fault. */
-#define ET_FALSE_MERGES 5e-5
+#define ET_FALSE_MERGES 2e-6
+#define ET_FALSE_MERGES_OF_PHOTOS 5e-4
 
 typedef struct et_strangers et_strangers;
 typedef ET_ARRAY(int) et_numbers;

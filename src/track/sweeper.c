@@ -8,11 +8,13 @@
 #define FINEST_AREA_THOROUGH (4096.0f * 2176)
 #define LAYER_RATIO 2.6f /* at most, from one layer's scale to the next */
 #define TILE_SIDE 416.0f
-#define TILE_OVERLAP 32.0f /* a face that no tile holds whole is large enough for the next layer   \
-                            */
+#define TILE_OVERLAP                                                                               \
+    32.0f /* a face that no tile holds whole is large enough for the next layer                    \
+           */
 #define LAYER_LARGEST 72.0f
 
-#define COARSE_PERIOD 0.4 /* seconds */
+#define COARSE_PERIOD 0.5 /* seconds */
+#define RARITY 1.25       /* above 1, finer layers get less of the time */
 #define THOROUGH_PACE 3.0
 #define STILL_PERIODS 8  /* between searches of a tile that has not changed */
 #define CUT_PERIODS 0.25 /* at least, between searches when cuts come quickly */
@@ -70,7 +72,8 @@ static int add_layer(et_sweeper *sweeper, float scale, float largest)
 {
     const spans across = divide(sweeper->bounds.w, scale), down = divide(sweeper->bounds.h, scale);
     const double cost = fmaxf(1, et_box_area(sweeper->bounds) * scale * scale / COARSE_AREA);
-    const double period = COARSE_PERIOD * cost / (sweeper->thorough ? THOROUGH_PACE : 1);
+    const double period =
+        COARSE_PERIOD * pow(cost, RARITY) / (sweeper->thorough ? THOROUGH_PACE : 1);
     for (int y = 0; y < down.count; y++)
         for (int x = 0; x < across.count; x++) {
             const et_box region = {(float)x * across.step, (float)y * down.step, across.length,

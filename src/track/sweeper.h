@@ -1,8 +1,8 @@
 /* Decides when and where to search for new faces.
  *
  * The picture is covered by layers of tiles, from one coarse tile for large faces to many at full
- * size for the smallest. Each layer gets about the same share of time, so the finer it is, the
- * more rarely a tile is due; one that has not changed waits longer still. */
+ * size for the smallest. The finer a layer is, the more it costs and the more rarely
+ * its tiles are due; one that has not changed waits longer still. */
 #ifndef ET_TRACK_SWEEPER_H
 #define ET_TRACK_SWEEPER_H
 

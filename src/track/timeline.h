@@ -8,9 +8,9 @@
 /* Why the face may not be the one that the frame before showed. */
 typedef enum et_doubt {
     ET_NO_DOUBT,
-    ET_DOUBT_LOOKS, /* it was lost or crossed, or looks different: the same unless shown not to be
+    ET_DOUBT_LOOKS, /* it was lost or crossed, or looks different
                      */
-    ET_DOUBT_CUT,   /* the picture jumped: another unless shown to be the same */
+    ET_DOUBT_CUT,   /* the picture jumped, which takes stronger proof to clear */
 } et_doubt;
 
 /* One face in one frame. */

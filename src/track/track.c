@@ -7,9 +7,15 @@
 
 enum { MOST_WAITING = 8, LOOKS = 8 };
 
-#define POOR_QUALITY 0.15f /* a crop below this cannot show that a face is someone else's */
-#define SAME_SURPRISE 1.5  /* a crop that is less like its track is someone else's */
+#define BLANK_QUALITY 0.12f /* a crop below this cannot earn a name, and is not worth describing   \
+                             */
+#define POOR_QUALITY 0.25f
+
+/* A crop that is less like its track than this is someone else's. */
+#define SAME_SURPRISE 1.5
+#define SAME_SURPRISE_POOR 0.8 /* where one side is poor, or nothing gave cause for doubt */
 #define SAME_SURPRISE_CUT 3.5
+
 #define HOPE_MARGIN 30 /* a first crop whose chance is this far above a name's will not get one */
 #define ENOUGH_EVIDENCE 0.5f
 #define USEFUL_QUALITY 0.6f /* of the best crop so far */
@@ -92,17 +98,19 @@ int et_track_offer(et_track *track, et_glimpse **glimpse)
     return add_glimpse(&track->waiting, glimpse, MOST_WAITING);
 }
 
-/* Glimpses under a doubt may be of someone else, and stay out of the album. */
+void et_track_discard(et_track *track)
+{
+    while (track->waiting.count)
+        et_glimpse_free(&track->waiting.items[--track->waiting.count]);
+    track->doubt = ET_NO_DOUBT;
+}
+
 static int file_waiting(et_track *track, const et_policy *policy)
 {
     int status = ET_OK;
-    while (track->waiting.count && !status) {
-        et_glimpse *glimpse = track->waiting.items[--track->waiting.count];
-        if (track->doubt)
-            et_glimpse_free(&glimpse);
-        else
-            status = add_glimpse(&track->album, &glimpse, policy->album_size);
-    }
+    while (track->waiting.count && !status)
+        status = add_glimpse(&track->album, &track->waiting.items[--track->waiting.count],
+                             policy->album_size);
     return status;
 }
 
@@ -130,6 +138,11 @@ void et_track_rematch(et_track *track, const et_policy *policy)
     et_meter_stop(policy->parts->meter, ET_STAGE_MATCH, started);
 }
 
+static bool is_blank(const et_track *track)
+{
+    return !track->recent || !track->recent->order;
+}
+
 /* Whether more crops are unlikely to change what the track is called. */
 static bool is_settled(const et_track *track, const et_policy *policy)
 {
@@ -143,9 +156,9 @@ static bool is_settled(const et_track *track, const et_policy *policy)
 static int is_wanted(const et_track *track, const et_policy *policy, const et_glimpse *glimpse,
                      double clock, bool *wanted)
 {
-    *wanted = !track->described || track->doubt == ET_DOUBT_CUT ||
-              (track->doubt && quality(glimpse) >= POOR_QUALITY);
-    if (*wanted || quality(glimpse) < fminf(POOR_QUALITY, track->best_quality / 2))
+    *wanted = !track->described || track->doubt;
+    if (*wanted ||
+        quality(glimpse) < fmaxf(BLANK_QUALITY, fminf(POOR_QUALITY, track->best_quality / 2)))
         return ET_OK;
     float novelty;
     const int status = et_patch_novelty(&glimpse->patch, track->looks, &novelty);
@@ -155,7 +168,7 @@ static int is_wanted(const et_track *track, const et_policy *policy, const et_gl
         !is_settled(track, policy) && quality(glimpse) >= USEFUL_QUALITY * track->best_quality &&
         (track->described < EAGER_CROPS || waited >= track->described - EAGER_CROPS + 1);
     const bool better =
-        !track->match.accepted && quality(glimpse) >= BETTER_QUALITY * track->best_quality;
+        !track->match.sure && quality(glimpse) >= BETTER_QUALITY * track->best_quality;
     const bool due =
         glimpse->tick > track->verified && waited > 0 && quality(glimpse) >= POOR_QUALITY &&
         novelty >= URGENT_NOVELTY - (URGENT_NOVELTY - CHECK_NOVELTY) * fmin(1, waited / period);
@@ -163,12 +176,16 @@ static int is_wanted(const et_track *track, const et_policy *policy, const et_gl
     return status;
 }
 
-static int describe(const et_policy *policy, const et_crop *crop, float **views)
+/* A crop that is not worth it gets views of zero, unless a track that has real ones is in doubt. */
+static int describe(const et_track *track, const et_policy *policy, const et_crop *crop,
+                    float **views)
 {
     const et_features *features = et_describer_features(policy->parts->describer);
     *views = calloc((size_t)features->views_per_crop, (size_t)features->dimension * sizeof **views);
     if (!*views)
         return ET_ERR_MEMORY;
+    if (policy->anonymous || (crop->quality < BLANK_QUALITY && is_blank(track)))
+        return ET_OK;
     const int64_t started = et_meter_start(policy->parts->meter);
     const int status = et_describer_views(policy->parts->describer, crop, *views);
     et_meter_stop(policy->parts->meter, ET_STAGE_DESCRIBE, started);
@@ -179,18 +196,22 @@ static int describe(const et_policy *policy, const et_crop *crop, float **views)
 static int belongs(const et_track *track, const et_policy *policy, const et_glimpse *glimpse,
                    bool *same)
 {
-    const bool strict = track->doubt == ET_DOUBT_CUT;
-    *same = !track->described ||
-            (!strict && fminf(quality(glimpse), track->best_quality) < POOR_QUALITY);
-    if (*same)
+    /* What came before a doubt must not get the name of what follows it, unseen. */
+    if (is_blank(track)) {
+        *same = !track->described || !track->doubt || policy->anonymous ||
+                quality(glimpse) < BLANK_QUALITY;
         return ET_OK;
+    }
+    const bool poor = fminf(quality(glimpse), track->best_quality) < POOR_QUALITY;
+    const double needed = track->doubt == ET_DOUBT_CUT ? SAME_SURPRISE_CUT
+                          : track->doubt && !poor      ? SAME_SURPRISE
+                                                       : SAME_SURPRISE_POOR;
     const et_features *features = et_describer_features(policy->parts->describer);
     et_signature *seen = NULL;
     const int status = et_signature_fit(&seen, features, glimpse->features, 1,
                                         et_support_of(&glimpse->view.crop, 1));
     if (!status)
-        *same = et_surprise_between(features->engine, seen, track->recent) >=
-                (strict ? SAME_SURPRISE_CUT : SAME_SURPRISE);
+        *same = et_surprise_between(features->engine, seen, track->recent) >= needed;
     free(seen);
     return status;
 }
@@ -241,7 +262,7 @@ static int examine(et_track *track, const et_policy *policy, et_glimpse *glimpse
     if (status || !wanted)
         return status;
     if (!glimpse->features)
-        status = describe(policy, &glimpse->view.crop, &glimpse->features);
+        status = describe(track, policy, &glimpse->view.crop, &glimpse->features);
     if (!status)
         status = belongs(track, policy, glimpse, same);
     if (status || !*same)
@@ -281,7 +302,7 @@ int et_track_conclude(et_track *track, const et_policy *policy)
     et_crop mirror;
     et_crop_mirror(&mirror, &track->album.items[0]->view.crop);
     float *views;
-    int status = describe(policy, &mirror, &views);
+    int status = describe(track, policy, &mirror, &views);
     if (!status)
         status = learn(track, policy, &mirror, views);
     free(views);

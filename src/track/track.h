@@ -16,6 +16,7 @@ typedef ET_ARRAY(et_glimpse *) et_glimpses;
 typedef struct et_policy {
     const et_parts *parts;
     bool live, thorough;
+    bool anonymous; /* nobody asks who, so nothing is described */
     int album_size;
 } et_policy;
 
@@ -47,6 +48,9 @@ int et_track_offer(et_track *track, et_glimpse **glimpse);
 /* Describes what is worth it. If a glimpse shows someone else, *stray is its tick and the glimpses
  * stay waiting, for et_track_hand_over; else it is -1. */
 int et_track_review(et_track *track, const et_policy *policy, double clock, int64_t *stray);
+
+/* Drops the waiting glimpses, and any doubt with them. */
+void et_track_discard(et_track *track);
 
 /* Ends a track before `tick`, and hands the glimpses from there on to another. */
 int et_track_hand_over(et_track *track, const et_policy *policy, et_track *heir, int64_t tick);
