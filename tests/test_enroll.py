@@ -150,12 +150,22 @@ def test_a_group_without_the_person_is_skipped(enroll, faces, group, named):
 
 def test_a_misfiled_portrait_is_skipped_unless_picked(enroll, people, media, faces, foreground):
     messages = enroll("--name", "A", media.astronaut, media.hopper, faces / "hopper.png").stderr
-    assert "astronaut.png: skipped: its one face is nothing like" in messages
+    assert "astronaut.png: skipped: its one face does not look like" in messages
     enroll("--name", "A", faces / "driver.png")
     enroll("--name", "B", faces / "driver.png", foreground)
     assert people() == {"A": 2, "B": 1}
     enroll("--name", "A", "--face", 1, faces / "driver.png")
     assert people()["A"] == 3
+
+
+def test_a_lone_face_at_the_edge_must_agree(enroll, people, ffmpeg, faces, engine):
+    for name in ("collins", "hopper"):
+        ffmpeg("-i", faces / f"{name}.png", "-vf", "pad=800:200", f"{name}.png")
+    enroll("--engine", engine, "--name", "Alone", "collins.png")
+    messages = enroll("--name", "A", "collins.png", "hopper.png", faces / "hopper.png").stderr
+    assert "collins.png: skipped" in messages
+    assert "A: saved from 2 of 3" in messages
+    assert set(people()) == {"A", "Alone"}
 
 
 def test_whoever_alone_recurs_is_the_person(enroll, people, group, named):

@@ -1,7 +1,8 @@
 /* Which figure of each file is the person. A wrong choice means wrong names for good, so evidence
  * of identity goes before the look of the picture, and doubt leaves the file out. In order:
  *
- *  1. The only figure of a file is the person, unless it is nothing like their other faces.
+ *  1. The only figure of a file is the person, unless it is at the edge of the picture, or
+ *     nothing like their other faces.
  *  2. If that leaves us knowing nothing, so is someone who alone recurs in most of the files.
  *  3. Failing that, so is the figure that stands out most clearly in any file.
  *  4. Any other figure must agree with what we know by then, or stand out and resemble it. */
@@ -25,12 +26,12 @@ typedef struct choice {
     et_lineup *lineups;
     int count;
     et_context *context;
-    double unlike; /* 0 for pixels, which often fail to recognise someone in another photo */
+    bool neural; /* pixels often fail to recognise someone, so they cannot rule a face out */
 } choice;
 
-static bool resembles(const choice *c, const et_figure *figure, const et_subspace *who)
+static bool resembles(const et_figure *figure, const et_subspace *who)
 {
-    return et_subspace_overlap(figure->subspace, who) >= c->unlike;
+    return et_subspace_overlap(figure->subspace, who) >= UNLIKE;
 }
 
 static bool is_open(const et_lineup *lineup)
@@ -38,12 +39,20 @@ static bool is_open(const et_lineup *lineup)
     return !lineup->subject && !lineup->misfit && lineup->figures.count;
 }
 
+/* Such a face is often a bystander's, found where the subject's was missed. */
+static bool is_at_edge(const et_figure *figure)
+{
+    return fabsf(figure->place.x - 0.5F) > 0.3F;
+}
+
+/* Of the most prominent figure over the others. One at the edge never more than just stands out. */
 static double lead(const et_lineup *lineup)
 {
     double others = 0;
     for (int i = 1; i < lineup->figures.count; i++)
         others += lineup->figures.items[i].prominence;
-    return lineup->figures.items[0].prominence / fmax(others, 1e-9);
+    const et_figure *first = &lineup->figures.items[0];
+    return fmin(first->prominence / fmax(others, 1e-9), is_at_edge(first) ? CLEAR_LEAD : INFINITY);
 }
 
 /* The lineup's figure that is the person in `who`; NULL if none is, or it is unclear which. */
@@ -146,7 +155,8 @@ static int choose_agreeing(const choice *c, const et_crops *known)
             continue;
         err = find_match(lineup, ET_MAX_FACES, who, c->context, &lineup->subject);
         const et_figure *first = &lineup->figures.items[0];
-        if (!err && !lineup->subject && lead(lineup) >= CLEAR_LEAD && resembles(c, first, who))
+        if (!err && !lineup->subject && lead(lineup) >= CLEAR_LEAD &&
+            (c->neural ? resembles(first, who) : !is_at_edge(first)))
             lineup->subject = first;
     }
     et_subspace_free(&who);
@@ -163,11 +173,11 @@ static int count_open(const choice *c)
 
 static bool resembles_another(const choice *c, const et_figure *figure, const et_subspace *known)
 {
-    if (known && resembles(c, figure, known))
+    if (known && resembles(figure, known))
         return true;
     for (int i = 0; i < c->count; i++) {
         const et_figure *other = c->lineups[i].subject;
-        if (other && other != figure && resembles(c, figure, other->subspace))
+        if (other && other != figure && resembles(figure, other->subspace))
             return true;
     }
     return false;
@@ -202,15 +212,14 @@ static int reject_misfits(const choice *c, const et_crops *known)
 
 int et_lineups_choose(et_lineup *lineups, int count, const et_crops *known, et_context *context)
 {
-    const choice c = {lineups, count, context,
-                      et_context_engine(context) == ET_ENGINE_NEURAL ? UNLIKE : 0};
+    const choice c = {lineups, count, context, et_context_engine(context) == ET_ENGINE_NEURAL};
     int alone = 0, err = ET_OK;
     for (int i = 0; i < count; i++)
-        if (lineups[i].figures.count == 1) {
+        if (lineups[i].figures.count == 1 && !is_at_edge(&lineups[i].figures.items[0])) {
             lineups[i].subject = &lineups[i].figures.items[0];
             alone++;
         }
-    if (c.unlike > 0 && alone >= (known->count ? 1 : 3))
+    if (c.neural && alone >= (known->count ? 1 : 3))
         err = reject_misfits(&c, known);
     bool acquainted = known->count || alone;
     if (!acquainted)

@@ -115,9 +115,9 @@ static int collect(const dossier *d, int index)
     } else if (lineup->figures.count && d->intake->request->face) {
         et_say(log, ET_LOG_WARNING, "%s: skipped: there is no face %d, only %d", path,
                d->intake->request->face, lineup->figures.count);
-    } else if (lineup->misfit) {
+    } else if (lineup->figures.count == 1) {
         outcome->ambiguous++;
-        et_say(log, ET_LOG_WARNING, "%s: skipped: its one face is nothing like the others of %s",
+        et_say(log, ET_LOG_WARNING, "%s: skipped: its one face does not look like the others of %s",
                path, addition->name);
     } else if (lineup->figures.count) {
         outcome->ambiguous++;

@@ -2,6 +2,7 @@
 #include "cli.h"
 
 #include <math.h>
+#include <pthread.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <time.h>
@@ -10,7 +11,7 @@
 enum { BAR_CELLS = 20 };
 static const double REDRAW_SECONDS = 0.1;
 
-/* Protected by the lock of stderr. */
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; /* protects stderr and the bar */
 static struct {
     bool shown;
     double started, drawn;
@@ -23,14 +24,19 @@ static void put_printable(const char *text)
         (void)fputc(*c < ' ' || *c == 0x7f ? '?' : *c, stderr);
 }
 
-void console_clear(void)
+static void wipe_bar(void)
 {
-    flockfile(stderr);
     if (bar.shown)
         (void)fputs("\r\033[K", stderr);
     (void)fflush(stderr);
     bar.shown = false;
-    funlockfile(stderr);
+}
+
+void console_clear(void)
+{
+    pthread_mutex_lock(&lock);
+    wipe_bar();
+    pthread_mutex_unlock(&lock);
 }
 
 static void write_line(void *opaque, et_log_level level, const char *message)
@@ -38,13 +44,13 @@ static void write_line(void *opaque, et_log_level level, const char *message)
     const cli_state *cli = opaque;
     if (level > (cli->verbose ? ET_LOG_DEBUG : cli->quiet ? ET_LOG_WARNING : ET_LOG_INFO))
         return;
-    flockfile(stderr);
-    console_clear();
+    pthread_mutex_lock(&lock);
+    wipe_bar();
     if (level <= ET_LOG_WARNING)
         (void)fprintf(stderr, "%s: %s", cli->program, level == ET_LOG_WARNING ? "warning: " : "");
     put_printable(message);
     (void)fputc('\n', stderr);
-    funlockfile(stderr);
+    pthread_mutex_unlock(&lock);
 }
 
 et_log console_log(cli_state *cli)
@@ -84,7 +90,7 @@ void console_progress(const cli_state *cli, double share, const char *label)
     struct timespec clock;
     clock_gettime(CLOCK_MONOTONIC, &clock);
     const double now = (double)clock.tv_sec + (double)clock.tv_nsec * 1e-9;
-    flockfile(stderr);
+    pthread_mutex_lock(&lock);
     if (!cli->quiet && now - bar.drawn >= REDRAW_SECONDS) {
         if (bar.started == 0)
             bar.started = now;
@@ -93,5 +99,5 @@ void console_progress(const cli_state *cli, double share, const char *label)
         if (bar.shown)
             draw_bar(fmin(share, 1), now - bar.started, label);
     }
-    funlockfile(stderr);
+    pthread_mutex_unlock(&lock);
 }
