@@ -67,8 +67,9 @@ float et_face_quality(const et_picture *picture, const et_detection *face)
     const float inside = et_box_area(et_box_intersection(face->box, et_picture_bounds(picture))) /
                          et_box_area(face->box);
     const float large = face->box.w * face->box.w / (face->box.w * face->box.w + 24 * 24);
-    return fmaxf(0.01f, large * ramp(face->score, 0.55f, 0.92f) *
-                            fmaxf(0.15f, ramp(turned, 0.9f, 0.1f)) * ramp(inside, 0.5f, 1));
+    return fmaxf(ET_LEAST_QUALITY, large * ramp(face->score, 0.55f, 0.92f) *
+                                       fmaxf(0.15f, ramp(turned, 0.9f, 0.1f)) *
+                                       ramp(inside, 0.5f, 1));
 }
 
 /* The four samples around a coordinate, and their weights under Keys's cubic (a = -0.75). */

@@ -6,7 +6,9 @@
 #include "base/resample.h"
 #include "face/detection.h"
 
-/* How much a crop of this face would tell, from 0 to 1. */
+#define ET_LEAST_QUALITY 0.01f
+
+/* How much a crop of this face would tell, from that to 1. */
 float et_face_quality(const et_picture *picture, const et_detection *face);
 
 /* 0 for a face that is wide enough to fill a crop with detail, up to 1 from ET_SMALL_FACE down. */

@@ -1,5 +1,6 @@
 #include "face/describer.h"
 
+#include "face/crop.h"
 #include "face/pixels.h"
 #include "face/sface.h"
 
@@ -75,7 +76,7 @@ int et_describer_views(et_describer *describer, const et_crop *crop, float *view
         et_pixel_views(crop->pixels, views);
     if (!status)
         cblas_sscal(features->views_per_crop * features->dimension,
-                    sqrtf(fmaxf(crop->quality, 0.01f)), views, 1);
+                    sqrtf(fmaxf(crop->quality, ET_LEAST_QUALITY)), views, 1);
     return status;
 }
 

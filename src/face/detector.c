@@ -22,7 +22,8 @@ static int open_nets(et_detector *detector, const et_settings *settings)
     int status = et_model_path(settings->models, ET_MODEL_DETECTOR, &path, &settings->log);
     if (status)
         return status;
-    et_net_settings net = {path, ET_YUNET_INPUT, 0, settings->threads, settings->log};
+    et_net_settings net = {path,          ET_YUNET_INPUT,       0, settings->threads,
+                           settings->log, .half_will_do = false};
     status = et_net_open(&detector->sweep_net, &net);
     net.side = WINDOW;
     if (!status)

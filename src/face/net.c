@@ -84,8 +84,17 @@ static bool shape_input(const et_net_settings *settings, const ov_model_t *model
     return ov_model_reshape_input_by_name(model, settings->input, shape) == OK;
 }
 
-/* The caller's thread does all the work, unpinned and in float32: half floats move YuNet's
- * boxes, and would make results differ from one CPU to another. */
+static const char *precision(const et_net_settings *settings)
+{
+#ifdef __x86_64__
+    if (settings->half_will_do && __builtin_cpu_supports("avx512bf16"))
+        return "bf16";
+#endif
+    (void)settings;
+    return "f32";
+}
+
+/* The caller's thread does all the work, and is not pinned. */
 static int compile(et_net *net, et_net_copy **compiled)
 {
     et_net_copy *copy = calloc(1, sizeof *copy);
@@ -99,7 +108,7 @@ static int compile(et_net *net, et_net_copy **compiled)
         shape_input(&net->settings, model) &&
         ov_core_compile_model(net->core, model, "CPU", 8, &copy->compiled, "NUM_STREAMS", "0",
                               "INFERENCE_NUM_THREADS", "1", "ENABLE_CPU_PINNING", "NO",
-                              "INFERENCE_PRECISION_HINT", "f32") == OK &&
+                              "INFERENCE_PRECISION_HINT", precision(&net->settings)) == OK &&
         ov_compiled_model_create_infer_request(copy->compiled, &copy->request) == OK;
     ov_model_free(model);
     if (!made) {

@@ -13,6 +13,7 @@ typedef struct et_net_settings {
     int side;          /* of a square input, or 0 for any size, which is a little slower */
     int max_copies;
     et_log log;
+    bool half_will_do; /* where the CPU has bfloat16 */
 } et_net_settings;
 
 typedef struct et_net et_net;

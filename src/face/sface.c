@@ -37,8 +37,8 @@ int et_sface_open(et_net **net, const et_settings *settings, unsigned long *chec
         return status;
     status = sum_file(path, checksum, &settings->log);
     if (!status)
-        status = et_net_open(
-            net, &(et_net_settings){path, "data", SIDE, settings->threads, settings->log});
+        status = et_net_open(net, &(et_net_settings){path, "data", SIDE, settings->threads,
+                                                     settings->log, .half_will_do = true});
     free(path);
     return status;
 }

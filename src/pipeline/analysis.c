@@ -8,7 +8,7 @@
 
 #include <pthread.h>
 
-enum { SCENES_AHEAD = 512 }; /* enough to ride out the namer's bursts, and its start */
+enum { SCENES_AHEAD = 192 }; /* enough to ride out the namer's bursts, and its start */
 
 typedef struct job {
     const et_analysis *analysis;

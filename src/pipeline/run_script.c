@@ -171,8 +171,8 @@ static bool find_due(performance *p, const et_frame *frame)
 static int perform(performance *p, const et_frame *frame, const et_analysis *analysis)
 {
     et_cut cut = ET_NO_CUT;
-    if (!find_due(p, frame) ||
-        (frame->picture.plane_count && et_cut_finder_next(&p->cuts, &frame->picture, &cut)))
+    if (!find_due(p, frame) || (frame->picture.plane_count &&
+                                et_cut_finder_next(&p->cuts, &frame->picture, frame->time, &cut)))
         return ET_ERR_MEMORY;
     if (p->due.count > ET_MAX_FACES)
         return et_fail(p->script->log, ET_ERR_LIMIT, "%s: more than %d faces in frame %lld",

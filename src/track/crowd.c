@@ -13,10 +13,9 @@
 #define SAME_PLACE 0.65f /* the share of a box that lies in another */
 #define TOUCHING 0.25f
 
-static void end_trail(et_crowd *crowd, int index, bool keep_held)
+static void end_trail(et_crowd *crowd, int index, bool interrupted)
 {
-    et_trail_close(&crowd->trails.items[index], &crowd->ground,
-                   keep_held || crowd->ground.settings.thorough);
+    et_trail_close(&crowd->trails.items[index], &crowd->ground, interrupted);
     ET_REMOVE(&crowd->trails, index);
 }
 
@@ -120,7 +119,7 @@ static int follow_back(et_crowd *crowd, const et_step *step, const et_detection 
             break;
         status = et_trail_advance(&trail, ground, earlier);
     }
-    et_trail_close(&trail, ground, ground->settings.thorough);
+    et_trail_close(&trail, ground, false);
     return status;
 }
 

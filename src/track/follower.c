@@ -1,5 +1,6 @@
 #include "track/follower.h"
 
+#include "face/crop.h"
 #include "track/crowd.h"
 #include "track/sweeper.h"
 
@@ -122,6 +123,18 @@ static int step_recent(et_follower *f, et_cut cut, bool with_sweep)
     return status ? status : remember(f, &f->recent);
 }
 
+/* In a dissolve a face may be a mix of two people, which must vouch for neither. */
+static void spoil_glimpses(et_follower *f, double seconds)
+{
+    const et_scene *scene;
+    for (int64_t tick = f->now.tick; (scene = et_timeline_at(&f->crowd.ground.timeline, tick)) &&
+                                     scene->at.clock > f->now.clock - seconds;
+         tick--)
+        for (int i = 0; i < scene->marks.count; i++)
+            if (scene->marks.items[i].glimpse)
+                scene->marks.items[i].glimpse->view.crop.quality = ET_LEAST_QUALITY;
+}
+
 static int end_shot(et_follower *f, et_cut cut)
 {
     const int status = step_recent(f, ET_NO_CUT, false);
@@ -151,7 +164,7 @@ int et_follower_send(et_follower *f, const et_frame *frame)
         return status;
     const int64_t started = et_meter_start(f->meter);
     if (!status)
-        status = et_cut_finder_next(&f->cuts, &frame->picture, &cut);
+        status = et_cut_finder_next(&f->cuts, &frame->picture, f->now.clock, &cut);
     et_meter_stop(f->meter, ET_STAGE_CUTS, started);
     if (!status)
         et_timeline_at(&f->crowd.ground.timeline, f->now.tick)->cut = cut == ET_CUT;
@@ -164,6 +177,8 @@ int et_follower_send(et_follower *f, const et_frame *frame)
     const double pace = settings->live ? 0 : settings->thorough ? STEP_THOROUGH : STEP;
     if (!status && (cut || f->now.clock - f->stepped >= pace))
         status = step_recent(f, cut, true);
+    if (f->cuts.dissolving > 0)
+        spoil_glimpses(f, f->cuts.dissolving);
     return status;
 }
 

@@ -10,7 +10,7 @@
 #include <string.h>
 
 #define RIVAL_CHANCE 0.05 /* a track this near to one enrolled person is not linked to another */
-#define MOMENT 1.5        /* seconds for which a face may be hidden behind another */
+#define MOMENT 1.2        /* seconds for which a face may be hidden behind another */
 #define LINK_MARGIN 100   /* a link adds no more than a hundredth to the share of false names */
 
 enum { CUT_FRAMES = 3 };

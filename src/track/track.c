@@ -7,8 +7,9 @@
 
 enum { MOST_WAITING = 8, LOOKS = 8 };
 
-#define BLANK_QUALITY 0.12f /* a crop below this cannot earn a name, and is not worth describing   \
-                             */
+#define BLANK_QUALITY                                                                              \
+    0.12f /* a crop below this cannot earn a name, and is not worth describing                     \
+           */
 #define POOR_QUALITY 0.25f
 
 /* A crop that is less like its track than this is someone else's. */
@@ -16,7 +17,7 @@ enum { MOST_WAITING = 8, LOOKS = 8 };
 #define SAME_SURPRISE_POOR 0.8 /* where one side is poor, or nothing gave cause for doubt */
 #define SAME_SURPRISE_CUT 3.5
 
-#define HOPE_MARGIN 30 /* a first crop whose chance is this far above a name's will not get one */
+#define HOPE_MARGIN 12 /* a first crop whose chance is this far above a name's will not get one */
 #define ENOUGH_EVIDENCE 0.5f
 #define USEFUL_QUALITY 0.6f /* of the best crop so far */
 #define BETTER_QUALITY 1.6f
@@ -24,7 +25,7 @@ enum { MOST_WAITING = 8, LOOKS = 8 };
 
 /* The novelty that calls for a check falls from the first of these to the second with the time
  * since the last one. Less than that is the same picture again. */
-#define URGENT_NOVELTY 0.9f
+#define URGENT_NOVELTY 0.8f
 #define LEAST_NOVELTY 0.02f
 #define CHECK_NOVELTY 0.2f
 #define CHECK_PERIOD 15.0
@@ -170,7 +171,7 @@ static int is_wanted(const et_track *track, const et_policy *policy, const et_gl
     const bool better =
         !track->match.sure && quality(glimpse) >= BETTER_QUALITY * track->best_quality;
     const bool due =
-        glimpse->tick > track->verified && waited > 0 && quality(glimpse) >= POOR_QUALITY &&
+        glimpse->tick > track->verified && quality(glimpse) >= POOR_QUALITY &&
         novelty >= URGENT_NOVELTY - (URGENT_NOVELTY - CHECK_NOVELTY) * fmin(1, waited / period);
     *wanted = due || ((unsettled || better) && novelty >= LEAST_NOVELTY);
     return status;

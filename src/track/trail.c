@@ -9,6 +9,7 @@
 #define KEEP_SCORE_THOROUGH 0.25f
 #define MOST_GROWTH 1.5f
 #define HOLD_SIMILARITY 0.7f
+#define HOLD_NOVELTY 0.7f
 #define LOOK_PAUSE 0.07 /* between looks for a face that is gone, and longer as time passes */
 
 /* A face that is out of sight is waited for the longer, the longer it was seen. */
@@ -48,9 +49,11 @@ int et_trail_open(et_trail *trail, int64_t id, const et_step *step, const et_det
     return et_window_open(&trail->looks, ET_PATCH_VALUES, LOOKS);
 }
 
-void et_trail_close(et_trail *trail, et_ground *ground, bool keep_held)
+void et_trail_close(et_trail *trail, et_ground *ground, bool interrupted)
 {
-    const et_instant end = keep_held ? trail->held.at : trail->seen;
+    const bool brief = fabs(trail->held.at.clock - trail->seen.clock) < HELD_LIFE_LEAST;
+    const et_instant end =
+        ground->settings.thorough || (interrupted && brief) ? trail->held.at : trail->seen;
     const double linger = ground->settings.thorough ? LINGER_THOROUGH : LINGER;
     const int back = ET_COMPARE(end.tick, trail->latest.at.tick);
     for (int64_t tick = trail->latest.at.tick; tick != end.tick; tick += back) {
@@ -91,6 +94,20 @@ static int look(et_trail *trail, const et_ground *ground, const et_step *step)
     return status;
 }
 
+/* Pixels alone may creep onto what hides the face, or onto the wall behind it. They hold it only
+ * while some of them still lie in the subspace of its detections. */
+static int check_hold(et_trail *trail, const et_step *step)
+{
+    et_patch patch;
+    float novelty = 1;
+    int status = et_patch_take(&patch, &step->picture, trail->fix.face.box);
+    if (!status)
+        status = et_patch_novelty(&patch, trail->looks, &novelty);
+    if (novelty > HOLD_NOVELTY)
+        trail->fix.hold = ET_LOST;
+    return status;
+}
+
 int et_trail_locate(et_trail *trail, const et_ground *ground, const et_step *step)
 {
     const float elapsed = (float)(step->at.clock - trail->latest.at.clock);
@@ -106,15 +123,17 @@ int et_trail_locate(et_trail *trail, const et_ground *ground, const et_step *ste
         fix->hold = ET_FOLLOWED;
         return ET_OK;
     }
-    fix->hold = fix->similarity >= HOLD_SIMILARITY ? ET_HELD : ET_LOST;
+    if (fix->similarity >= HOLD_SIMILARITY)
+        fix->hold = ET_HELD;
     if (fix->hold == ET_LOST)
         fix->face.box = expected;
     if (trail->seen.tick != trail->latest.at.tick &&
         fabs(step->at.clock - trail->looked) <
             LOOK_PAUSE + fabs(trail->looked - trail->seen.clock) / 6)
-        return ET_OK;
+        return fix->hold == ET_HELD ? check_hold(trail, step) : ET_OK;
     trail->looked = step->at.clock;
-    return look(trail, ground, step);
+    status = look(trail, ground, step);
+    return status || fix->hold != ET_HELD ? status : check_hold(trail, step);
 }
 
 static int put_mark(const et_trail *trail, et_scene *scene, et_box box, bool guessed)

@@ -61,8 +61,8 @@ typedef struct et_trail {
 /* Starts a trail at a detection, for et_trail_advance to take as its first step. */
 int et_trail_open(et_trail *trail, int64_t id, const et_step *step, const et_detection *face);
 
-/* Takes back the guesses after the face was last seen, or last held if `keep_held`. */
-void et_trail_close(et_trail *trail, et_ground *ground, bool keep_held);
+/* Takes back the guesses after the face was last seen. A brief hold stands if the shot ended. */
+void et_trail_close(et_trail *trail, et_ground *ground, bool interrupted);
 
 /* Sets trail->fix for the next step. The caller may overrule it. */
 int et_trail_locate(et_trail *trail, const et_ground *ground, const et_step *step);
