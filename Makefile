@@ -90,5 +90,5 @@ bench: $(BUILD)/eigentrack | $(VENV)/bench.installed $(MEDIA) $$(NETS)
 clean:
 	$(RM) -r $(filter-out $(DOWNLOADS),$(wildcard $(BUILD)/*))
 
-include mk/test.mk mk/lint.mk mk/install.mk mk/papers.mk
+include mk/test.mk mk/lint.mk mk/install.mk mk/papers.mk mk/calibration.mk
 -include $(wildcard $(BUILD)/*/*.d $(BUILD)/src/*/*.d $(BUILD)/tools/*/*.d $(BUILD)/tests/*/*.d)

@@ -1,6 +1,6 @@
 # Linters. `make -j lint` runs them side by side, and `make -k lint` goes on after a finding.
 
-FILES ?= $(wildcard include/*/*.h src/*/*.[ch] tools/*/*.[ch] samples/*.c tests/*.[ch] tests/*/*.[ch] \
+FILES ?= $(wildcard include/*/*.h src/*/*.[ch] tools/*/*.[ch] samples/*.c models/*.c tests/*.[ch] tests/*/*.[ch] \
                     $(foreach folder,mk models samples tools tools/* tests tests/*,$(folder)/*.py $(folder)/*.sh) .ci/*)
 C_FILES = $(filter %.c %.h,$(FILES))
 PYTHON_FILES = $(filter %.py,$(FILES))

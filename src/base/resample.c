@@ -70,6 +70,8 @@ typedef struct target {
 
 static int resample(const et_plane *plane, et_box region, target out)
 {
+    if (out.width < 1)
+        return ET_OK;
     const float dx = region.w / (float)out.width, dy = region.h / (float)out.height;
     taps *columns = malloc((size_t)out.width * sizeof *columns + plane->width * sizeof(float));
     if (!columns)

@@ -50,13 +50,7 @@ static void normalise(float *view)
         view[i] = isnormal(length) ? view[i] / length : 0;
 }
 
-static void centre(float *view, float smallness)
-{
-    for (int i = 0; i < ET_SFACE_DIMENSION; i++)
-        view[i] -= (1 - smallness) * et_population_sharp[i] + smallness * et_population_small[i];
-}
-
-int et_sface_view(et_net *net, const et_crop *crop, float view[ET_SFACE_DIMENSION])
+int et_sface_embed(et_net *net, const et_crop *crop, float view[ET_SFACE_DIMENSION])
 {
     et_net_copy *copy;
     float *planes;
@@ -75,9 +69,19 @@ int et_sface_view(et_net *net, const et_crop *crop, float view[ET_SFACE_DIMENSIO
     if (!status) {
         memcpy(view, embedding, ET_SFACE_DIMENSION * sizeof *view);
         normalise(view);
-        centre(view, et_smallness(crop->face_width));
-        normalise(view);
     }
     et_net_return(&copy);
     return status;
+}
+
+int et_sface_view(et_net *net, const et_crop *crop, float view[ET_SFACE_DIMENSION])
+{
+    const int status = et_sface_embed(net, crop, view);
+    if (status)
+        return status;
+    const float small = et_smallness(crop->face_width);
+    for (int i = 0; i < ET_SFACE_DIMENSION; i++)
+        view[i] -= (1 - small) * et_population_sharp[i] + small * et_population_small[i];
+    normalise(view);
+    return ET_OK;
 }

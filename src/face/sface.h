@@ -11,7 +11,10 @@ enum { ET_SFACE_DIMENSION = 128 };
 /* The checksum is of the net's file. */
 int et_sface_open(et_net **net, const et_settings *settings, unsigned long *checksum);
 
-/* Writes the crop's embedding, centred on the population and of unit length. */
+/* Writes the crop's embedding, of unit length. */
+int et_sface_embed(et_net *net, const et_crop *crop, float view[ET_SFACE_DIMENSION]);
+
+/* The same, centred on the population first. */
 int et_sface_view(et_net *net, const et_crop *crop, float view[ET_SFACE_DIMENSION]);
 
 #endif

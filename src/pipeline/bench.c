@@ -58,11 +58,13 @@ static int time_analysis(et_context *context, et_reader_settings settings, et_fi
     getrusage(RUSAGE_SELF, &before);
     meter->on = true;
     const double start = et_now();
+    const et_analysis analysis = {.threads = settings.threads};
+    settings.threads = et_context_decoders(context, settings.threads);
     settings.may_skip = true;
     et_reader *reader = NULL;
     int status = et_reader_open(&reader, &settings);
     if (!status)
-        status = et_analyse(context, reader, &(et_analysis){.threads = settings.threads});
+        status = et_analyse(context, reader, &analysis);
     et_reader_close(&reader);
     figures->analysis = et_now() - start;
     meter->on = false;

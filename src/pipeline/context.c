@@ -153,6 +153,13 @@ int et_context_threads(const et_context *context)
     return context->settings.threads;
 }
 
+/* The follower and the namer have a thread each. With the whole machine to use, the decoder may
+ * fill the time that they leave idle; under a tighter bound it must not. */
+int et_context_decoders(const et_context *context, int threads)
+{
+    return context->settings.threads >= core_count() ? threads : ET_MAX(1, threads - 2);
+}
+
 et_describer *et_context_describer(et_context *context)
 {
     return context->parts.describer;

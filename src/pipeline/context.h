@@ -8,9 +8,13 @@
 #include "track/roster.h"
 
 const et_log *et_context_log(const et_context *context);
-et_engine et_context_engine(const et_context *context); /* never ET_ENGINE_DEFAULT */
-int et_context_threads(const et_context *context);      /* at least 1 */
+et_engine et_context_engine(const et_context *context);    /* never ET_ENGINE_DEFAULT */
+int et_context_threads(const et_context *context);         /* at least 1 */
 const char *et_context_gallery(const et_context *context); /* its path, or NULL */
+
+/* How many of an input's `threads` its reader may decode on. */
+int et_context_decoders(const et_context *context, int threads);
+
 et_describer *et_context_describer(et_context *context);
 et_parts *et_context_parts(et_context *context);
 

@@ -181,11 +181,12 @@ static int work(void *opaque, int index)
                              .start = job->start,
                              .end = job->end}};
     int status = in->source.name ? locate(in, name) : ET_ERR_MEMORY;
+    const int threads = ET_MAX(1, et_context_threads(run->context) / run->inputs.count);
     const et_reader_settings settings = {
         .input = name,
         .start = job->start,
         .end = job->end,
-        .threads = ET_MAX(1, et_context_threads(run->context) / run->inputs.count),
+        .threads = et_context_decoders(run->context, threads),
         .may_skip = !run->redaction,
         .spool = run->spool,
         .source = job->source,
@@ -198,7 +199,7 @@ static int work(void *opaque, int index)
     if (!status)
         status = check_medium(run, in->source.name, et_reader_facts(reader));
     if (!status)
-        status = examine(in, reader, settings.threads);
+        status = examine(in, reader, threads);
     et_reader_close(&reader);
     report(in, 1);
     return status;

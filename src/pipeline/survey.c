@@ -40,7 +40,7 @@ static int report(void *opaque, const et_appearance *track)
 int et_survey_run(et_context *context, const et_survey *survey)
 {
     const et_reader_settings settings = {.input = survey->path,
-                                         .threads = survey->threads,
+                                         .threads = et_context_decoders(context, survey->threads),
                                          .may_skip = true,
                                          .stop = survey->stop,
                                          .log = *et_context_log(context)};

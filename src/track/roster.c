@@ -4,7 +4,6 @@
 
 #include "track/strangers.h"
 
-#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -233,11 +232,8 @@ static int settle_entry(et_roster *roster, const et_track_list *tracks, entry *e
 
 static int label_entry(et_roster *roster, const et_track_list *tracks, const entry *e)
 {
-    const double needed = log(et_matcher_false_names(roster->matcher));
-    et_label label = {.named = e->match.accepted,
-                      .distance = e->match.distance,
-                      .chance = e->match.chance,
-                      .resemblance = (float)fmin(1, fabs(log(e->match.chance) / needed))};
+    et_label label = {
+        .named = e->match.accepted, .distance = e->match.distance, .chance = e->match.chance};
     memcpy(label.nearest, e->match.name, sizeof label.nearest);
     memcpy(label.person, e->match.name, sizeof label.person);
     if (!label.named) {

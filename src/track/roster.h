@@ -12,9 +12,7 @@ typedef struct et_label {
     bool named;
     float distance; /* to the nearest enrolled person; NaN when there is none */
     double chance;  /* the share of strangers who come this close to someone in the gallery */
-    /* From 0, nothing like an enrolled person, to 1, named; in between, a near miss. */
-    float resemblance;
-    char nearest[ET_MAX_NAME + 1]; /* that person's name, or empty */
+    char nearest[ET_MAX_NAME + 1]; /* the nearest enrolled person's name, or empty */
 } et_label;
 
 /* The tracks of one source, wherever they are stored. */
