@@ -82,6 +82,7 @@ SPOILERS = {
     "truncated": (lambda p: p.write_bytes(p.read_bytes()[:20000]), "damaged"),
     "page": (lambda p: overwrite(p, 2 * 4096, b"\xff" * 4096), "damaged"),
     "pixels": (lambda p: execute(p, "UPDATE crop SET pixels = zeroblob(4096)"), "damaged"),
+    "quality": (lambda p: execute(p, "UPDATE crop SET quality = 1e999"), "damaged"),
     "likeness": (lambda p: execute(p, "UPDATE likeness SET bytes = x'00'"), "damaged"),
     "row": (lambda p: execute(p, "DELETE FROM crop WHERE id = 1"), "damaged"),
     "table": (lambda p: execute(p, "DROP TABLE crop"), "damaged"),

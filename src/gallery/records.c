@@ -3,6 +3,7 @@
 
 #include "base/log.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <zlib.h>
@@ -76,7 +77,8 @@ static int read_crop(void *opaque, sqlite3_stmt *row)
     reading->checksum = sqlite3_column_int64(row, 1);
     et_crop crop = {.face_width = (float)sqlite3_column_double(row, 2),
                     .quality = (float)sqlite3_column_double(row, 3)};
-    if (sqlite3_column_bytes(row, 4) != ET_CROP_PIXELS ||
+    const bool possible = isfinite(crop.quality) && isfinite(crop.face_width);
+    if (!possible || sqlite3_column_bytes(row, 4) != ET_CROP_PIXELS ||
         reading->crops->count - reading->first == ET_PERSON_CROPS)
         return et_database_damaged(reading->db);
     const void *pixels = sqlite3_column_blob(row, 4);

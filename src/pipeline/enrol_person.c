@@ -3,6 +3,7 @@
 #include "base/log.h"
 #include "base/workers.h"
 #include "pipeline/enrol_figures.h"
+#include "pipeline/survey.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -54,7 +55,7 @@ static int note_file(void *opaque, int index, int status)
     const dossier *d = opaque;
     source *s = &d->sources[index];
     et_lineup *lineup = &d->lineups[index];
-    if (status || s->status == ET_ERR_MEMORY || s->status == ET_ERR_STOPPED)
+    if (status || et_survey_is_hopeless(s->status))
         return status ? status : s->status;
     if (s->status) {
         d->applicant->fault = s->status;

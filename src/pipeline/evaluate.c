@@ -96,7 +96,7 @@ static int report(void *opaque, int index, int status)
     evaluation *e = opaque;
     const et_evaluation *request = e->request;
     const sample *s = &e->samples[index];
-    if (status == ET_ERR_MEMORY || status == ET_ERR_STOPPED)
+    if (et_survey_is_hopeless(status))
         return status;
     if (request->on_progress)
         request->on_progress(request->opaque, (index + 1.0) / e->count, s->path);

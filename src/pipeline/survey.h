@@ -25,4 +25,10 @@ typedef struct et_survey {
 /* Returns as et_analyse does. */
 int et_survey_run(et_context *context, const et_survey *survey);
 
+/* Whether that status would be the same for any other file. */
+static inline bool et_survey_is_hopeless(int status)
+{
+    return status == ET_ERR_MEMORY || status == ET_ERR_STOPPED || status == ET_ERR_MODELS;
+}
+
 #endif
