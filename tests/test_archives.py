@@ -98,6 +98,9 @@ def test_format_1_opens_whole(eigentrack, root, engine):
         ("DELETE FROM track WHERE track = 2", "damaged"),
         ("DELETE FROM chunk", "damaged"),
         ("UPDATE chunk SET frames = substr(frames, 1, 100)", "damaged"),
+        ("UPDATE track SET crc = crc + 1", "damaged"),
+        ("UPDATE source SET recipe = ''; UPDATE look SET quality = 9e999", "damaged"),
+        ("UPDATE source SET recipe = ''; DELETE FROM look", "damaged"),
         ("UPDATE source SET width = -1", "damaged"),
     ],
 )

@@ -203,6 +203,8 @@ def test_naming_a_stranger_is_renaming_a_folder(eigentrack, duo):
     assert sorted(path.name for path in Path("faces").iterdir()) == ["Grace", "unknown-1"]
     assert not any(path.stat().st_mode & 0o077 for path in Path().glob("faces/**/*"))
     assert "not empty" in eigentrack("track", "--save-faces", "faces", duo.film, status=1).stderr
+    again = eigentrack("track", "--force", "--save-faces", "faces", "faces", status=1)
+    assert "never overwritten" in again.stderr
     Path("faces/unknown-1").rename("faces/Eileen")
     eigentrack("enroll", "-g", "both.db", "faces")
     eigentrack("track", "-g", "both.db", "-o", "b.csv", duo.film)

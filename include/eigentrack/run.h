@@ -38,7 +38,7 @@ typedef struct et_job {
      * output. With none, JSON Lines go there. */
     et_strings outputs;
     const char *format;       /* for the outputs that name none, in place of their extensions */
-    const char *faces_folder; /* gets each person's best portraits, as PERSON/N.jpg */
+    const char *faces_folder; /* gets each person's best portraits, as PERSON/face-N.jpg */
     bool overwrite;           /* outputs that exist; never an input or the gallery */
     double start, end;        /* of each input, in seconds; an `end` of 0 is its end */
     const char *corrections;  /* a CSV file whose rows replace the analysis */
@@ -62,8 +62,8 @@ ET_API int et_run(et_context *context, const et_job *job);
 ET_API int et_export(et_context *context, const et_job *job);
 
 typedef enum et_cover {
-    ET_COVER_BLUR,   /* a smooth blend of a few averages */
-    ET_COVER_MOSAIC, /* the same averages as tiles */
+    ET_COVER_BLUR,   /* a smooth blend of nine averages */
+    ET_COVER_MOSAIC, /* sixteen averages as tiles */
     ET_COVER_BOX,    /* solid black */
 } et_cover;
 

@@ -128,3 +128,14 @@ void et_atomic_close(et_atomic *file)
     free(file->path);
     *file = (et_atomic){0};
 }
+
+int et_atomic_save(const char *path, const void *bytes, size_t size, mode_t mode, bool overwrite,
+                   const et_log *log)
+{
+    et_atomic file;
+    int status = et_atomic_open(&file, path, mode, overwrite, log);
+    if (!status)
+        status = et_write_all(file.fd, bytes, size) ? et_atomic_publish(&file) : fail(&file);
+    et_atomic_close(&file);
+    return status;
+}

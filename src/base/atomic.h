@@ -28,4 +28,8 @@ int et_atomic_publish(et_atomic *file);
 /* Accepts a zeroed file. */
 void et_atomic_close(et_atomic *file);
 
+/* All of the above for bytes that are at hand. */
+int et_atomic_save(const char *path, const void *bytes, size_t size, mode_t mode, bool overwrite,
+                   const et_log *log);
+
 #endif

@@ -101,11 +101,17 @@ static void cover_track(const et_curtain *c, et_canvas *canvas, const et_sightin
                         const et_sighting *last)
 {
     const double now = canvas->time;
+    while (first <= last && is_beyond_cut(c, first->time, now))
+        first++;
+    while (first <= last && is_beyond_cut(c, last->time, now))
+        last--;
+    if (first > last)
+        return;
     const et_sighting *nearest = first;
     for (const et_sighting *s = first; s <= last; s++)
         if (fabs(s->time - now) < fabs(nearest->time - now))
             nearest = s;
-    if (fabs(nearest->time - now) > LINGER || is_beyond_cut(c, nearest->time, now))
+    if (fabs(nearest->time - now) > LINGER)
         return;
     et_box box = now < first->time  ? carried_on(last, first, now)
                  : now > last->time ? carried_on(first, last, now)

@@ -2,7 +2,6 @@
 
 #include "base/atomic.h"
 #include "base/log.h"
-#include "base/spool.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -21,7 +20,19 @@ static int fail(const char *path, const et_log *log)
     return et_fail(log, ET_ERR_IO, "%s: cannot write: %s", path, strerror(errno));
 }
 
-int et_faces_check(const char *folder, bool overwrite, const et_log *log)
+static int spare(const char *folder, const et_paths *inputs, const et_log *log)
+{
+    char outer[PATH_MAX], inner[PATH_MAX];
+    const size_t length = realpath(folder, outer) ? strlen(outer) : 0;
+    for (int i = 0; length && i < inputs->count; i++)
+        if (realpath(inputs->items[i], inner) && !strncmp(inner, outer, length) &&
+            inner[length] == '/' && strstr(inner + length, "/face-"))
+            return et_fail(log, ET_ERR_EXISTS, "%s: is an input, which is never overwritten",
+                           inputs->items[i]);
+    return ET_OK;
+}
+
+int et_faces_check(const char *folder, bool overwrite, const et_paths *inputs, const et_log *log)
 {
     DIR *entries = opendir(folder);
     if (!entries) {
@@ -36,7 +47,7 @@ int et_faces_check(const char *folder, bool overwrite, const et_log *log)
     closedir(entries);
     if (!empty && !overwrite)
         return et_fail(log, ET_ERR_EXISTS, "%s: is not empty; --force writes into it", folder);
-    return access(folder, W_OK) ? fail(folder, log) : ET_OK;
+    return access(folder, W_OK) ? fail(folder, log) : spare(folder, inputs, log);
 }
 
 static int make_folder(const char *path, const et_log *log)
@@ -55,18 +66,6 @@ static void name_folder(char leaf[NAME_MAX + 1], const char *person)
     }
 }
 
-static int write_file(const char *path, const et_bytes *bytes, const et_log *log)
-{
-    et_atomic file;
-    int status = et_atomic_open(&file, path, S_IRUSR | S_IWUSR, true, log);
-    if (!status && !et_write_all(file.fd, bytes->items, (size_t)bytes->count))
-        status = fail(path, log);
-    if (!status)
-        status = et_atomic_publish(&file);
-    et_atomic_close(&file);
-    return status;
-}
-
 /* Takes the best view of each of the person's best tracks, then the second best, and so on. */
 static int save_person(const char *folder, et_cast *cast, const et_role *roles, int count)
 {
@@ -75,17 +74,18 @@ static int save_person(const char *folder, et_cast *cast, const et_role *roles, 
     (void)snprintf(path, PATH_MAX, "%s/%s", folder, leaf);
     int status = make_folder(path, cast->log), saved = 0;
     char *file = path + strlen(path);
-    for (int i = 1; !status && i <= MOST_PORTRAITS; i++) {
-        (void)sprintf(file, "/face-%d.jpg", i);
-        unlink(path);
-    }
     et_bytes jpeg = {0};
     for (int i = 0; !status && i < count * MOST_PORTRAITS && saved < MOST_PORTRAITS; i++) {
         status = et_cast_portrait(cast, &roles[i % count], i / count, &jpeg);
         if (!status && jpeg.count) {
             (void)sprintf(file, "/face-%d.jpg", ++saved);
-            status = write_file(path, &jpeg, cast->log);
+            status = et_atomic_save(path, jpeg.items, (size_t)jpeg.count, S_IRUSR | S_IWUSR, true,
+                                    cast->log);
         }
+    }
+    while (!status && saved < MOST_PORTRAITS) { /* an earlier run's may be of someone else */
+        (void)sprintf(file, "/face-%d.jpg", ++saved);
+        unlink(path);
     }
     free(jpeg.items);
     return status;

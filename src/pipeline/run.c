@@ -107,7 +107,8 @@ int et_running_begin(et_running *run)
     if (status || (status = et_live_check(run)) || run->live)
         return status;
     if (run->job->faces_folder)
-        status = et_faces_check(run->job->faces_folder, run->job->overwrite, run->log);
+        status =
+            et_faces_check(run->job->faces_folder, run->job->overwrite, &run->inputs, run->log);
     if (!status)
         status = run->job->corrections ? cast_by_script(run) : cast_by_roster(run);
     if (!status)
@@ -120,11 +121,14 @@ int et_running_begin(et_running *run)
     return status;
 }
 
+static bool only_streams(const et_running *run)
+{
+    return run->streamed && run->outputs.count == 1 && !run->job->faces_folder;
+}
+
 int et_running_streamed(const et_running *run, int status)
 {
-    if (status != ET_END)
-        return status;
-    return run->outputs.count > 1 || run->job->faces_folder ? ET_OK : ET_ERR_STOPPED;
+    return status != ET_END ? status : only_streams(run) ? ET_ERR_STOPPED : ET_OK;
 }
 
 int et_running_add(et_running *run, const et_footage *source, const char *kept)
@@ -133,7 +137,7 @@ int et_running_add(et_running *run, const et_footage *source, const char *kept)
     int status = check_sources(run, cast->reels.count + 1);
     if (!status)
         status = et_cast_add(cast, source, kept, &run->labeller);
-    if (status || run->direct || !run->streamed)
+    if (status || run->direct || !only_streams(run))
         return status;
     status = et_cast_settle(cast, &run->labeller);
     if (!status)
@@ -150,7 +154,7 @@ static void write_outputs(et_running *run, unsigned pixels)
             continue;
         sink->threads = et_context_threads(run->context);
         sink->spool = run->spool;
-        if (sink != run->streamed)
+        if (sink != run->streamed || !(run->direct || only_streams(run)))
             et_sink_write(sink, &run->cast);
         et_running_note(run, et_sink_finish(sink));
     }

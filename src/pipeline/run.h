@@ -35,8 +35,8 @@ int et_running_begin(et_running *run);
 /* Notes a failure that lets the job go on. */
 void et_running_note(et_running *run, int status);
 
-/* Adds a source to the cast, as et_cast_add does. Its tracks are settled at once if the streamed
- * sink waits for them, and else when all the sources are in. */
+/* Adds a source to the cast, as et_cast_add does. Its tracks are settled at once if all the
+ * job does is stream them, and else when all the sources are in. */
 int et_running_add(et_running *run, const et_footage *source, const char *kept);
 
 /* What a status from the streamed sink means for the job: a reader that leaves stops it only if

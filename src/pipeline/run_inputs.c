@@ -126,7 +126,8 @@ static int check_medium(const et_running *run, const char *name, const et_input_
 static et_purpose purpose_of(const et_running *run)
 {
     const et_redaction *r = run->redaction;
-    const bool video_alone = run->outputs.count == 1 && !run->job->faces_folder;
+    const bool video_alone =
+        run->outputs.count == 1 && run->outputs.traits & ET_PIXELS && !run->job->faces_folder;
     if (r && !r->keep.count && !r->only.count && video_alone)
         return ET_FOR_BOXES;
     return run->direct ? ET_FOR_ANSWERS : ET_FOR_RESULTS;

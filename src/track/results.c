@@ -1,15 +1,11 @@
 #include "track/results.h"
 
-#include "base/database.h"
-#include "base/log.h"
-#include "base/spool.h"
-#include "video/jpeg.h"
+#include "track/results_store.h"
 
-#include <errno.h>
-#include <pthread.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
+#include <zlib.h>
 
 static const et_database_kind kind = {
     .noun = "results file",
@@ -19,26 +15,17 @@ static const et_database_kind kind = {
               "  width INT, height INT, aspect REAL, rate REAL, duration REAL, still INT,"
               "  part_start REAL, part_end REAL, whole INT,"
               "  frames INT, last_frame INT, first_time REAL, last_time REAL);"
-              "CREATE TABLE chunk (source INT, number INT, frames BLOB,"
+              "CREATE TABLE chunk (source INT, number INT, crc INT, frames BLOB,"
               "  PRIMARY KEY (source, number));"
               "CREATE TABLE track (source INT, track INT, first_frame INT, last_frame INT,"
-              "  first_time REAL, last_time REAL, quality REAL, signature BLOB,"
+              "  first_time REAL, last_time REAL, quality REAL, crc INT, signature BLOB,"
               "  PRIMARY KEY (source, track));"
               "CREATE TABLE look (source INT, track INT, rank INT,"
               "  face_width REAL, quality REAL, crop BLOB, portrait BLOB,"
               "  PRIMARY KEY (source, track, rank));",
 };
 
-#define INSERT_CHUNK "INSERT INTO chunk VALUES (?, ?, ?)"
-#define INSERT_TRACK "INSERT INTO track VALUES (?, ?, ?, ?, ?, ?, ?, ?)"
-#define INSERT_LOOK "INSERT INTO look VALUES (?, ?, ?, ?, ?, ?, ?)"
 #define OF_LOOK " FROM look WHERE source = ? AND track = ? AND rank = ?"
-
-struct et_results {
-    pthread_mutex_t lock; /* protects all below; recursive, for the sake of visitors */
-    et_database *db;
-    et_jpeg_encoder *jpeg;
-};
 
 typedef int (*row_visitor)(void *opaque, sqlite3_stmt *row);
 
@@ -90,6 +77,11 @@ void et_results_close(et_results **results)
     *results = NULL;
 }
 
+static et_value checksum(const void *bytes, size_t size)
+{
+    return et_integer((int64_t)crc32_z(0, bytes, size));
+}
+
 int et_results_add_source(et_results *results, const et_footage *s)
 {
     const et_input_facts *facts = &s->facts;
@@ -104,8 +96,9 @@ int et_results_add_source(et_results *results, const et_footage *s)
 
 int et_results_add_chunk(et_results *results, int64_t source, int index, const et_bytes *chunk)
 {
-    return run(results, INSERT_CHUNK,
+    return run(results, ET_INSERT_CHUNK,
                ET_VALUES(et_integer(source), et_integer(index),
+                         checksum(chunk->items, (size_t)chunk->count),
                          et_blob(chunk->items, (size_t)chunk->count)));
 }
 
@@ -126,7 +119,7 @@ static int add_look(et_results *results, int64_t source, const et_appearance *tr
     if (!status)
         status = et_jpeg_encode(results->jpeg, &image, &jpeg, &size);
     if (!status)
-        status = run(results, INSERT_LOOK,
+        status = run(results, ET_INSERT_LOOK,
                      ET_VALUES(et_integer(source), et_integer(track->track), et_integer(rank),
                                et_real(crop->face_width), et_real(crop->quality),
                                et_blob(crop->pixels, ET_CROP_PIXELS), et_blob(jpeg, size)));
@@ -137,10 +130,11 @@ static int add_look(et_results *results, int64_t source, const et_appearance *tr
 int et_results_add_track(et_results *results, int64_t source, const et_appearance *t, bool views)
 {
     int status =
-        run(results, INSERT_TRACK,
+        run(results, ET_INSERT_TRACK,
             ET_VALUES(et_integer(source), et_integer(t->track), et_integer(t->first_frame),
                       et_integer(t->last_frame), et_real(t->first_time), et_real(t->last_time),
                       et_real(t->view_count ? t->views[0].crop.quality : 1),
+                      checksum(t->signature, t->signature_size),
                       et_blob(t->signature, t->signature_size)));
     for (int i = 0; !status && (views || !t->signature) && i < t->view_count; i++)
         status = add_look(results, source, t, i);
@@ -222,6 +216,10 @@ int et_results_tracks(et_results *results, int64_t source,
                 &(visitor){results->db, .track = visit, .opaque = opaque});
 }
 
+/* What a visitor returns that is neither ET_OK nor a failure which has been logged. */
+enum { TAKEN = 1, ALTERED };
+
+/* A second column is the blob's checksum. */
 static int take_blob(void *opaque, sqlite3_stmt *row)
 {
     et_bytes *bytes = opaque;
@@ -233,18 +231,21 @@ static int take_blob(void *opaque, sqlite3_stmt *row)
         return ET_ERR_MEMORY;
     memcpy(bytes->items, blob, (size_t)size);
     bytes->count = size;
-    return ET_OK;
+    const bool intact = sqlite3_column_count(row) < 2 ||
+                        sqlite3_column_int64(row, 1) == checksum(blob, (size_t)size).integer;
+    return intact ? ET_OK : ALTERED;
 }
 
 static int read_blob(et_results *results, const char *sql, const et_value *values, et_bytes *bytes)
 {
     bytes->count = 0;
-    return each(results, sql, values, take_blob, bytes);
+    const int status = each(results, sql, values, take_blob, bytes);
+    return status == ALTERED ? et_database_damaged(results->db) : status;
 }
 
 int et_results_signature(et_results *results, int64_t source, int64_t track, et_bytes *signature)
 {
-    return read_blob(results, "SELECT signature FROM track WHERE source = ? AND track = ?",
+    return read_blob(results, "SELECT signature, crc FROM track WHERE source = ? AND track = ?",
                      ET_VALUES(et_integer(source), et_integer(track)), signature);
 }
 
@@ -258,23 +259,23 @@ int et_results_portrait(et_results *results, int64_t source, int64_t track, int 
 int et_results_chunk(et_results *results, int64_t source, int index, et_bytes *chunk)
 {
     const int status =
-        read_blob(results, "SELECT frames FROM chunk WHERE source = ? AND number = ?",
+        read_blob(results, "SELECT frames, crc FROM chunk WHERE source = ? AND number = ?",
                   ET_VALUES(et_integer(source), et_integer(index)), chunk);
     return status || chunk->count ? status : ET_END;
 }
-
-enum { TAKEN = 1 };
 
 static int take_crop(void *opaque, sqlite3_stmt *row)
 {
     et_crop *crop = opaque;
     const void *pixels = sqlite3_column_blob(row, 0);
     if (!pixels || sqlite3_column_bytes(row, 0) != ET_CROP_PIXELS)
-        return ET_OK;
+        return ALTERED;
     memcpy(crop->pixels, pixels, ET_CROP_PIXELS);
     crop->face_width = (float)sqlite3_column_double(row, 1);
     crop->quality = (float)sqlite3_column_double(row, 2);
-    return TAKEN;
+    return isfinite(crop->face_width) && crop->face_width > 0 && fabsf(crop->quality - 0.5f) <= 0.5f
+               ? TAKEN
+               : ALTERED;
 }
 
 int et_results_crop(et_results *results, int64_t source, int64_t track, int rank, et_crop *crop)
@@ -282,80 +283,7 @@ int et_results_crop(et_results *results, int64_t source, int64_t track, int rank
     const int status =
         each(results, "SELECT crop, face_width, quality" OF_LOOK,
              ET_VALUES(et_integer(source), et_integer(track), et_integer(rank)), take_crop, crop);
+    if (status == ALTERED)
+        return et_database_damaged(results->db);
     return status == TAKEN ? ET_OK : status ? status : ET_END;
-}
-
-typedef struct copier {
-    et_database *to;
-    const char *insert;
-    int64_t source;
-} copier;
-
-static int copy_row(void *opaque, sqlite3_stmt *row)
-{
-    const copier *c = opaque;
-    sqlite3_stmt *insert;
-    int status = et_database_query(c->to, c->insert, ET_VALUES(et_integer(c->source)), &insert);
-    for (int i = 1; !status && i < sqlite3_bind_parameter_count(insert); i++)
-        status = et_database_check(c->to,
-                                   sqlite3_bind_value(insert, i + 1, sqlite3_column_value(row, i)));
-    if (!status)
-        status = et_database_next(c->to, insert);
-    return status == ET_END ? ET_OK : status;
-}
-
-int et_results_copy(et_results *results, et_results *from, const et_footage *source)
-{
-    static const char *const steps[][2] = {
-        {"SELECT * FROM chunk WHERE source = ?", INSERT_CHUNK},
-        {"SELECT * FROM track WHERE source = ?", INSERT_TRACK},
-        {"SELECT * FROM look WHERE source = ?", INSERT_LOOK},
-    };
-    et_footage copy = *source;
-    pthread_mutex_lock(&results->lock);
-    int status = et_database_integer(results->db, "SELECT ifnull(max(id), 0) + 1 FROM source", NULL,
-                                     &copy.id);
-    for (int i = 0; !status && i < ET_COUNT(steps); i++)
-        status = each(from, steps[i][0], ET_VALUES(et_integer(source->id)), copy_row,
-                      &(copier){results->db, steps[i][1], copy.id});
-    if (!status)
-        status = et_results_add_source(results, &copy);
-    pthread_mutex_unlock(&results->lock);
-    return status;
-}
-
-static int connect_to_spool(void *opaque, const char *path)
-{
-    return sqlite3_open(path, opaque) == SQLITE_OK ? ET_OK : ET_ERR_MEMORY;
-}
-
-static int back_up(et_database *db, sqlite3 *copy)
-{
-    int result =
-        sqlite3_exec(copy, "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF", NULL, NULL, NULL);
-    sqlite3_backup *backup = result ? NULL : sqlite3_backup_init(copy, "main", db->handle, "main");
-    if (backup) {
-        sqlite3_backup_step(backup, -1);
-        sqlite3_backup_finish(backup);
-    }
-    return et_database_check(db, sqlite3_errcode(copy));
-}
-
-/* SQLite writes only to files that it opened by name, hence the detour through a spool. */
-int et_results_save(et_results *results, int fd, const char *name)
-{
-    sqlite3 *copy = NULL;
-    int spool = -1;
-    int status = run(results, "COMMIT", NULL);
-    if (!status)
-        status = et_spool_open(&spool, connect_to_spool, (void *)&copy, &results->db->log);
-    if (!status)
-        status = back_up(results->db, copy);
-    sqlite3_close(copy);
-    if (!status && !et_spool_copy(spool, fd))
-        status =
-            et_fail(&results->db->log, ET_ERR_IO, "%s: cannot write: %s", name, strerror(errno));
-    if (spool >= 0)
-        close(spool);
-    return status;
 }

@@ -1,6 +1,6 @@
 /* The results of analysing sources: each frame's boxes, and each track's signature and views.
  * They hold no names, which a cast adds. They live in an SQLite file that is temporary unless it
- * is saved. Any number of threads may use them at once. */
+ * is saved. Any number of threads may use them at once, except to copy or save them. */
 #ifndef ET_TRACK_RESULTS_H
 #define ET_TRACK_RESULTS_H
 

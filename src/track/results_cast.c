@@ -1,5 +1,7 @@
 #include "track/results_cast.h"
 
+#include "base/log.h"
+
 #include <math.h>
 #include <search.h>
 #include <stdlib.h>
@@ -84,6 +86,9 @@ static int read_views(audition *a, int64_t track)
         status = et_results_crop(a->results, a->reel->source.id, track, a->views.count, crop);
         a->views.count += !status;
     }
+    if (status == ET_END && !a->views.count && a->reel->kept)
+        return et_fail(a->cast->log, ET_ERR_FORMAT, "%s: a track's views are damaged",
+                       a->reel->kept);
     return status == ET_END ? ET_OK : status;
 }
 

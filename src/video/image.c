@@ -2,7 +2,6 @@
 
 #include "base/atomic.h"
 #include "base/log.h"
-#include "base/spool.h"
 #include "video/container.h"
 #include "video/decoder.h"
 #include "video/jpeg.h"
@@ -164,18 +163,6 @@ int et_image_encode(const et_image *image, et_image_codec codec, uint8_t **bytes
     return status;
 }
 
-static int save(const uint8_t *bytes, size_t size, const char *path, const et_log *log)
-{
-    et_atomic file;
-    int status = et_atomic_open(&file, path, 0666, true, log);
-    if (!status)
-        status = et_write_all(file.fd, bytes, size)
-                     ? et_atomic_publish(&file)
-                     : et_fail(log, ET_ERR_IO, "%s: cannot write: %s", path, strerror(errno));
-    et_atomic_close(&file);
-    return status;
-}
-
 int et_image_write(const et_image *image, const char *path, const et_log *log)
 {
     const bool png = av_match_ext(path, "png");
@@ -185,7 +172,7 @@ int et_image_write(const et_image *image, const char *path, const et_log *log)
     size_t size;
     int status = et_image_encode(image, png ? ET_IMAGE_PNG : ET_IMAGE_JPEG, &bytes, &size);
     if (!status)
-        status = save(bytes, size, path, log);
+        status = et_atomic_save(path, bytes, size, 0666, true, log);
     else if (status != ET_ERR_MEMORY)
         et_say(log, ET_LOG_ERROR, "%s: cannot encode a %dx%d image", path, image->width,
                image->height);
