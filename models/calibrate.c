@@ -44,8 +44,9 @@ static int add_person(void *features, const char *name, const void *likeness, si
     et_signature *grades[ET_GRADES] = {0};
     check(et_likeness_read(grades, likeness, size, features));
     free(grades[ET_SOFT]);
+    free(grades[ET_TINY]);
     const person added = {
-        strdup(name), .forms = {[ALL_CROPS] = grades[ET_SHARP], [SMALL_GRADE] = grades[ET_TINY]}};
+        strdup(name), .forms = {[ALL_CROPS] = grades[ET_SHARP], [SMALL_GRADE] = grades[ET_SMALL]}};
     return ET_APPEND(&people, added) && added.name ? ET_OK : ET_ERR_MEMORY;
 }
 

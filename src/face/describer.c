@@ -10,7 +10,7 @@
 #include <stdlib.h>
 
 /* Raise this with any change to what crops turn into: views, signatures or likenesses. */
-enum { REVISION = 3 };
+enum { REVISION = 5 };
 
 struct et_describer {
     et_features features;

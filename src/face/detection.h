@@ -15,9 +15,6 @@ typedef struct et_detection {
 
 typedef ET_ARRAY(et_detection) et_detections;
 
-/* Best first. */
-void et_detections_sort(et_detection *faces, int count);
-
 /* Moves the box and landmarks of `face` the share `t` of the way to those of `other`. */
 void et_detection_blend(et_detection *face, const et_detection *other, float t);
 

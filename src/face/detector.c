@@ -77,7 +77,13 @@ int et_detector_sweep(et_detector *detector, const et_picture *picture, const et
     const int height = whole_grains(tile->region.h * tile->scale);
     const et_box padded = et_box_around(et_box_centre(tile->region), (float)width / tile->scale,
                                         (float)height / tile->scale);
-    return et_yunet_find(detector->sweep_net, picture, padded, width, height, found);
+    const int first = found->count;
+    const int status = et_yunet_find(detector->sweep_net, picture, padded, width, height, found);
+    /* A large face may not fit in the tile, and the net takes a part of one for the whole. */
+    for (int i = found->count - 1; i >= first; i--)
+        if (et_box_size(found->items[i].box) > tile->largest)
+            ET_REMOVE(found, i);
+    return status;
 }
 
 static et_detection closest_to(const et_detections *found, et_box expected, float slack)

@@ -93,11 +93,16 @@ static int read_grid(et_net_copy *copy, const struct grid *grid, et_box region, 
     return ET_OK;
 }
 
+static int better_first(const void *a, const void *b)
+{
+    return ET_COMPARE(((const et_detection *)b)->score, ((const et_detection *)a)->score);
+}
+
 /* Keeps the best of each cluster of cells that saw one face, and moves it to their mean, which
  * is steadier than any one of them. Returns how many remain. */
 static int merge_neighbours(et_detection *faces, int count)
 {
-    et_detections_sort(faces, count);
+    qsort(faces, (size_t)count, sizeof *faces, better_first);
     int kept = 0;
     for (int i = 0; i < count; i++) {
         if (faces[i].score == 0)

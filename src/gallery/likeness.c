@@ -15,10 +15,11 @@ static const struct {
 } grade_table[ET_GRADES] = {
     [ET_SHARP] = {AS_IS, 1, INFINITY},
     [ET_SOFT] = {AS_IS, 2, 40},
-    [ET_TINY] = {SHRUNK_MIRROR, 2, 24},
+    [ET_SMALL] = {SHRUNK_MIRROR, 2, 24},
+    [ET_TINY] = {SHRUNK_MORE, 1, 17},
 };
 
-/* The classic features are coarse already, and too large to keep three times. */
+/* The classic features are coarse already, and too large to keep several times. */
 int et_likeness_grades(const et_features *features)
 {
     return features->engine == ET_ENGINE_NEURAL ? ET_GRADES : 1;

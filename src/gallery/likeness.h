@@ -10,7 +10,7 @@
 /* The most crops that a person keeps. */
 enum { ET_PERSON_CROPS = 24 };
 
-typedef enum et_grade { ET_SHARP, ET_SOFT, ET_TINY, ET_GRADES } et_grade;
+typedef enum et_grade { ET_SHARP, ET_SOFT, ET_SMALL, ET_TINY, ET_GRADES } et_grade;
 
 /* It holds under the describer's recipe. The caller frees *bytes. */
 int et_likeness_make(et_describer *describer, const et_crop *crops, int count, void **bytes,

@@ -158,10 +158,11 @@ static int admit(et_crowd *crowd, const et_step *step, const et_detection *hint,
         return ET_OK;
     et_detection face;
     const int status = et_detector_look(ground->detector, &step->picture, hint->box, &face);
-    if (hint->score > face.score && (ground->settings.thorough || hint->score >= CLEAR_HINT_SCORE))
+    const float enough = ground->settings.thorough ? START_SCORE_THOROUGH : START_SCORE;
+    if (face.score < enough && (ground->settings.thorough || hint->score >= CLEAR_HINT_SCORE))
         face = *hint;
-    if (status || face.score < (ground->settings.thorough ? START_SCORE_THOROUGH : START_SCORE) ||
-        is_taken(scene, face.box, 0) || is_out_of_sight(crowd, step, face.box))
+    if (status || face.score < enough || is_taken(scene, face.box, 0) ||
+        is_out_of_sight(crowd, step, face.box))
         return status;
     et_trail *searcher = find_searcher(crowd, face.box);
     if (!searcher)
@@ -170,12 +171,13 @@ static int admit(et_crowd *crowd, const et_step *step, const et_detection *hint,
     return et_trail_advance(searcher, ground, step);
 }
 
-int et_crowd_admit(et_crowd *crowd, const et_step *step, et_detections *found, const et_steps *past)
+int et_crowd_admit(et_crowd *crowd, const et_step *step, const et_detections *found,
+                   const et_steps *past)
 {
     const float least = crowd->ground.settings.thorough ? HINT_SCORE_THOROUGH : HINT_SCORE;
-    et_detections_sort(found->items, found->count);
     int status = ET_OK;
-    for (int i = 0; i < found->count && found->items[i].score >= least && !status; i++)
-        status = admit(crowd, step, &found->items[i], past);
+    for (int i = 0; i < found->count && !status; i++)
+        if (found->items[i].score >= least)
+            status = admit(crowd, step, &found->items[i], past);
     return status;
 }

@@ -21,7 +21,7 @@ int et_crowd_follow(et_crowd *crowd, const et_step *step, bool jump);
 
 /* Checks what a sweep of the same step found, starts a trail for each new face, and follows that
  * back through the past steps to where it came in. */
-int et_crowd_admit(et_crowd *crowd, const et_step *step, et_detections *found,
+int et_crowd_admit(et_crowd *crowd, const et_step *step, const et_detections *found,
                    const et_steps *past);
 
 /* Ends every trail. */

@@ -172,8 +172,10 @@ static int stronger_first(const void *first, const void *second)
     const entry *a = *(const entry *const *)first, *b = *(const entry *const *)second;
     if (a->match.accepted != b->match.accepted)
         return a->match.accepted ? -1 : 1;
-    const int order = a->match.accepted ? ET_COMPARE(a->match.chance, b->match.chance)
-                                        : ET_COMPARE(b->evidence, a->evidence);
+    const int order = a->match.sure && b->match.sure ? ET_COMPARE(b->last_frame - b->first_frame,
+                                                                  a->last_frame - a->first_frame)
+                      : a->match.accepted            ? ET_COMPARE(a->match.chance, b->match.chance)
+                                                     : ET_COMPARE(b->evidence, a->evidence);
     return order ? order : ET_COMPARE(a->index, b->index);
 }
 

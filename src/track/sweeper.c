@@ -95,7 +95,7 @@ static int lay_out(et_sweeper *sweeper)
         coarsest = finest;
     const int steps = (int)ceilf(logf(finest / coarsest) / logf(LAYER_RATIO));
     sweeper->slots.count = 0;
-    int status = add_layer(sweeper, coarsest, fmaxf(sweeper->bounds.w, sweeper->bounds.h));
+    int status = add_layer(sweeper, coarsest, 2 * fmaxf(sweeper->bounds.w, sweeper->bounds.h));
     for (int i = 1; i <= steps && !status; i++) {
         const float scale = coarsest * powf(finest / coarsest, (float)i / (float)steps);
         status = add_layer(sweeper, scale, LAYER_LARGEST / scale);
