@@ -17,7 +17,7 @@ BUILD ?= build$(SANITIZE:%=/%)
 DOWNLOADS ?= build/downloads
 CFLAGS ?= $(if $(SANITIZE),-O2,-O3) -g
 CASCADE ?= /usr/share/opencv4/haarcascades/haarcascade_frontalface_alt.xml
-WERROR ?= -Werror
+WERROR ?=
 
 .DELETE_ON_ERROR:
 .PHONY: all demo bench clean
