@@ -44,7 +44,8 @@ static void every_input_keeps_its_colours(void **state)
     static const char *const inputs[] = {"full.avi", "deep.mkv", "rgb.mkv", "odd.mkv", "grows.ts"};
     test_shell(FFMPEG CARD "-t 0.2 -c:v mjpeg -q:v 2 -pix_fmt yuvj422p full.avi "
                            "-t 0.2 -pix_fmt yuv420p10 deep.mkv -t 0.2 -c:v png rgb.mkv "
-                           "-t 0.2 -s 97x65 -c:v ffv1 odd.mkv -t 0.12 -c:v libx264 a.ts "
+                           "-t 0.2 -s 97x65 -c:v ffv1 odd.mkv -t 0.12 -c:v libx264 -vf "
+                           "setparams=range=tv:colorspace=smpte170m -colorspace smpte170m a.ts "
                            "-t 0.08 -c:v libx264 -s 192x128 -pix_fmt yuvj444p b.ts "
                            "&& cat a.ts b.ts >grows.ts");
     for (int i = 0; i < ET_COUNT(inputs); i++) {

@@ -20,6 +20,7 @@ typedef struct watcher {
     et_live_outputs *outputs;
     int index;
     char *label;
+    bool endless; /* a camera or a server, which can be opened again */
     et_visits visits;
     int fatal;            /* a failure of the outputs */
     int snapshot_failure; /* which does not end the watch */
@@ -141,8 +142,8 @@ static bool has_played_out(const watcher *w, double duration, double end)
     return (duration > 0 && reached >= duration) || (end > 0 && reached >= end);
 }
 
-/* One connection. `*lost` says whether its end was the source's doing, and untimely. */
-static int connect_once(watcher *w, bool endless, bool *lost)
+/* One connection. It leaves a complaint if its end was the source's doing, and untimely. */
+static int connect_once(watcher *w)
 {
     const et_running *run = w->outputs->run;
     const et_reader_settings settings = {
@@ -156,6 +157,7 @@ static int connect_once(watcher *w, bool endless, bool *lost)
         .log = {note_complaint, w},
     };
     et_reader *reader;
+    bool endless = w->endless;
     *w->complaint = '\0';
     int status = et_reader_open(&reader, &settings);
     if (!status) {
@@ -168,7 +170,6 @@ static int connect_once(watcher *w, bool endless, bool *lost)
         (void)snprintf(w->complaint, sizeof w->complaint, "%s: the stream has ended", w->label);
         status = ET_ERR_IO;
     }
-    *lost = *w->complaint && !w->fatal;
     return status;
 }
 
@@ -187,43 +188,44 @@ static int report_loss(watcher *w, bool final)
     return tell(w, &(et_event){.kind = ET_EVENT_LOST, .reason = reason});
 }
 
-static bool is_past_end(const watcher *w, double started)
+static bool is_worth_retrying(const watcher *w, int status)
 {
-    const double end = w->outputs->run->job->end;
-    return end > 0 && et_now() - (w->epoch ? w->epoch : started) >= end;
+    const et_job *job = w->outputs->run->job;
+    /* Cameras lock out those who keep trying a wrong password. */
+    const bool refused = status == ET_ERR_ARGUMENT && !w->epoch;
+    const double since = w->epoch ? w->epoch : w->lost_at;
+    const bool over = job->end > 0 && since && et_now() - since >= job->end;
+    return w->endless && !job->live.no_reconnect && !refused && !over;
 }
 
 static int watch(watcher *w)
 {
-    const et_running *run = w->outputs->run;
-    const bool endless = et_input_is_live(run->inputs.items[w->index]) ||
-                         et_input_is_url(run->inputs.items[w->index]);
-    const double started = et_now();
-    for (double pause = FIRST_PAUSE;; pause = fmin(2 * pause, LONGEST_PAUSE)) {
-        const double last_time = w->last_time;
-        bool lost;
-        const int status = connect_once(w, endless, &lost);
-        if (status == ET_ERR_STOPPED && !w->epoch && w->lost_at)
-            return ET_ERR_IO;
-        if (!lost)
-            return status == ET_ERR_STOPPED ? ET_OK : status;
-        /* Cameras lock out those who keep trying a wrong password. */
-        const bool final = !endless || run->job->live.no_reconnect || is_past_end(w, started) ||
-                           (status == ET_ERR_ARGUMENT && !w->epoch);
+    double pause = FIRST_PAUSE;
+    int status;
+    do {
+        const int64_t answered = w->answered;
+        status = connect_once(w);
+        if (!*w->complaint || w->fatal)
+            break;
+        const bool final = !is_worth_retrying(w, status);
         if (report_loss(w, final) || final)
             return status == ET_ERR_ARGUMENT ? ET_ERR_IO : status;
-        if (w->last_time > last_time && w->last_time - w->first_time > STEADY)
-            pause = FIRST_PAUSE;
-        if (!et_live_pause(&w->outputs->stop, pause))
-            return w->epoch ? ET_OK : ET_ERR_IO;
-    }
+        const bool steady = w->answered > answered && w->last_time - w->first_time > STEADY;
+        pause = steady ? FIRST_PAUSE : fmin(2 * pause, LONGEST_PAUSE);
+        status = ET_ERR_STOPPED;
+    } while (et_live_pause(&w->outputs->stop, pause));
+    if (status != ET_ERR_STOPPED)
+        return status;
+    return w->lost_at && !w->epoch ? ET_ERR_IO : ET_OK; /* a source that never came has failed */
 }
 
 int et_live_watch(et_live_outputs *outputs, int index, int *fatal)
 {
+    const char *input = outputs->run->inputs.items[index];
     watcher w = {.outputs = outputs,
                  .index = index,
-                 .label = et_input_label(outputs->run->inputs.items[index]),
+                 .label = et_input_label(input),
+                 .endless = et_input_is_live(input) || et_input_is_url(input),
                  .visits = {.tell = tell, .opaque = &w}};
     const int status = w.label ? watch(&w) : ET_ERR_MEMORY;
     if (w.answered)

@@ -21,6 +21,7 @@ static void load_plugins(void)
     (void)heif_init(NULL);
 }
 
+/* NOLINTNEXTLINE(readability-non-const-parameter): FFmpeg sets the signature */
 static void release_image(void *image, uint8_t *pixels)
 {
     (void)pixels;
