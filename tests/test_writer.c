@@ -112,6 +112,19 @@ static void the_painter_sees_the_readers_frames_and_their_times_are_kept(void **
     }
 }
 
+static void transparency_stays_but_not_under_paint(void **state)
+{
+    (void)state;
+    test_shell(FFMPEG "-f lavfi -i color=red@0:2x2,format=rgba -frames:v 1 clear.png");
+    reading painted = {0};
+    rewrite("clear.png", "kept.png");
+    assert_ok(et_rewrite(
+        &(et_reader_settings){.input = "clear.png"},
+        &(et_writer_settings){.path = "covered.png", .paint = note_frame, .opaque = &painted}));
+    test_shell("alpha() { " FFMPEG "-i $1 -vf alphaextract -f rawvideo - | od -An -tx1 -N1; }; "
+               "test $(alpha kept.png) = 00 && test $(alpha covered.png) = ff");
+}
+
 /* The tone starts within a frame of the white picture, in audio track `track`. */
 static void assert_in_sync(const char *path, int track)
 {
@@ -180,6 +193,7 @@ int main(void)
         cmocka_unit_test(every_input_keeps_its_colours),
         cmocka_unit_test(a_later_frame_of_another_shape_keeps_it),
         cmocka_unit_test(the_painter_sees_the_readers_frames_and_their_times_are_kept),
+        cmocka_unit_test(transparency_stays_but_not_under_paint),
         cmocka_unit_test(sound_is_copied_or_re_encoded_in_sync),
         cmocka_unit_test(colour_tags_stay_and_covers_and_places_go),
         cmocka_unit_test(failures_are_reported_once),

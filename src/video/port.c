@@ -6,6 +6,7 @@
 
 #include <fcntl.h>
 #include <poll.h>
+#include <sys/ioctl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -38,6 +39,15 @@ static int fetch(const et_port *port, uint8_t *bytes, int size, int64_t position
     }
 }
 
+/* What a pipe that is ready takes without blocking. Its pages may be half empty. */
+static int room_in_pipe(int fd)
+{
+    int queued;
+    const int size = fcntl(fd, F_GETPIPE_SZ);
+    return size < 0 || ioctl(fd, FIONREAD, &queued) ? PIPE_BUF
+                                                    : ET_MAX(size / 2 - queued, PIPE_BUF);
+}
+
 static int write_bytes(void *opaque, et_av_written bytes, int size)
 {
     const et_port *port = opaque;
@@ -45,8 +55,8 @@ static int write_bytes(void *opaque, et_av_written bytes, int size)
         const int error = wait_for(port, POLLOUT);
         if (error)
             return error;
-        /* A pipe that is ready takes PIPE_BUF bytes without blocking. */
-        const int wanted = port->regular ? size - done : ET_MIN(size - done, PIPE_BUF);
+        const int wanted =
+            port->regular ? size - done : ET_MIN(size - done, room_in_pipe(port->fd));
         const ssize_t put = write(port->fd, bytes + done, (size_t)wanted);
         if (put < 0 && errno != EINTR && errno != EAGAIN)
             return AVERROR(errno);
@@ -178,16 +188,13 @@ int et_port_make_seekable(et_port *port)
 {
     if (port->io->seekable)
         return 0;
-    FILE *temporary = NULL;
-    if (port->spool <= 0) {
-        if (!(temporary = tmpfile()))
-            return port->spool_error = AVERROR(errno);
-        port->spool = fileno(temporary);
-    }
-    const int error = copy_to_spool(port);
+    const bool temporary = port->spool <= 0;
+    const int error = temporary && et_spool_open(&port->spool, NULL, NULL, NULL)
+                          ? (port->spool_error = AVERROR(EIO))
+                          : copy_to_spool(port);
+    if (temporary && port->spool > 0)
+        close(port->spool);
     port->spool = 0;
-    if (temporary)
-        (void)fclose(temporary);
     return error;
 }
 

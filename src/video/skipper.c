@@ -20,8 +20,10 @@ void et_skipper_start(et_skipper *skipper, const AVCodecParameters *codec)
         .newest = INT64_MIN,
     };
     const int length_at = hevc ? 21 : 4; /* in an hvcC or avcC record */
-    if (codec->extradata_size > length_at && codec->extradata[0] == 1)
+    if (codec->extradata_size > length_at && codec->extradata[0] == 1) {
         skipper->length_size = (codec->extradata[length_at] & 3) + 1;
+        skipper->top_layer = hevc ? codec->extradata[length_at] >> 3 & 7 : 0;
+    }
 }
 
 /* Moves `at` past the next NAL unit's header, and returns that header's two bytes, or NULL. */
@@ -47,10 +49,12 @@ static const uint8_t *next_unit(const et_skipper *skipper, const AVPacket *packe
 static bool is_disposable(et_skipper *skipper, const AVPacket *packet)
 {
     enum { H264_SLICE = 1, H264_SEI = 6, H264_DELIMITER = 9 };
-    enum { HEVC_LAST_TRAILING = 5, HEVC_DELIMITER = 35, HEVC_SEI = 39 };
+    enum { HEVC_LAST_TRAILING = 5, HEVC_VPS = 32, HEVC_DELIMITER = 35, HEVC_SEI = 39 };
     size_t at = 0;
     for (const uint8_t *unit; (unit = next_unit(skipper, packet, &at));) {
         const int type = skipper->hevc ? unit[0] >> 1 : unit[0] & 31;
+        if (skipper->hevc && type == HEVC_VPS && unit + 3 < packet->data + packet->size)
+            skipper->top_layer = (unit[3] >> 1 & 7) + 1;
         if (skipper->hevc && type != HEVC_DELIMITER && type != HEVC_SEI) {
             /* Even types are unused only by their own temporal layer and those below. */
             const int layer = unit[1] & 7;

@@ -21,7 +21,7 @@ typedef struct et_skipper {
     bool active; /* the stream is of a kind in which one packet is certainly one frame */
     bool hevc;
     int length_size; /* of the prefix of each NAL unit; 0 for start codes */
-    int top_layer;   /* the highest temporal layer so far */
+    int top_layer;   /* the highest temporal layer that is declared or seen, from 1 */
     bool keyed;      /* a key frame has come */
     int64_t newest;  /* the anchor's timestamp */
     bool eventful;   /* the current group may hold a cut */

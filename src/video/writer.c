@@ -232,6 +232,24 @@ static int paint(const et_writer *writer, AVFrame *pixels, const et_frame *frame
                                   : ET_OK;
 }
 
+/* Makes whatever is painted opaque, or a cover would keep the outline of what it hides. */
+static int paint_over_alpha(const et_writer *writer, AVFrame *pixels, const et_frame *frame)
+{
+    AVFrame *before = new_frame(writer, pixels->format, pixels->width, pixels->height);
+    if (!before)
+        return ET_ERR_MEMORY;
+    av_frame_copy(before, pixels);
+    const int status = paint(writer, pixels, frame);
+    for (ptrdiff_t y = 0; y < pixels->height; y++)
+        for (ptrdiff_t x = 0; x < pixels->width; x++) {
+            const ptrdiff_t at = y * pixels->linesize[0] + x;
+            if (pixels->data[0][at] != before->data[0][at])
+                pixels->data[3][y * pixels->linesize[3] + x] = UINT8_MAX;
+        }
+    av_frame_free(&before);
+    return status;
+}
+
 /* Scales a frame of another size into the middle of a black one, keeping its shape. */
 static int letterbox(et_writer *writer, AVFrame *to, const AVFrame *from, double aspect)
 {
@@ -303,7 +321,9 @@ int et_writer_send(et_writer *writer, const et_frame *frame)
     if (!canvas)
         return ET_ERR_MEMORY;
     status = et_writer_check(writer, et_view_copy(canvas, picture->owner, &writer->to_canvas));
-    if (!status && !(status = paint(writer, canvas, frame)))
+    if (!status)
+        status = (has_alpha(canvas->format) ? paint_over_alpha : paint)(writer, canvas, frame);
+    if (!status)
         status = et_writer_check(writer, encode(writer, &canvas, frame));
     av_frame_free(&canvas);
     return status;
