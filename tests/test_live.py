@@ -19,7 +19,7 @@ from types import SimpleNamespace
 
 import pytest
 
-PATIENCE = 30  # seconds; only a failing test waits this long
+PATIENCE = 90  # seconds; only a failing test waits this long
 PASSWORD = "s3cr@t/+#1"
 H264 = ["-c:v", "libx264", "-preset", "ultrafast", "-tune", "zerolatency", "-g", "10"]
 
@@ -31,7 +31,8 @@ def clips(tmp_path_factory, ffmpeg, eigentrack, media):
         man=folder / "man.mp4", visits=folder / "visits.mp4", gallery=folder / "people.db"
     )
     scale = "scale=320:240,setsar=1,fps=15"
-    ffmpeg("-stream_loop", 15, "-i", media.carphone, "-vf", scale, *H264, made.man)
+    ffmpeg("-i", media.carphone, "-vf", scale, *H264, folder / "once.mp4")
+    ffmpeg("-stream_loop", 99, "-i", folder / "once.mp4", "-c", "copy", made.man)
     # He looks away for a moment, and later leaves.
     hide = "drawbox=t=fill:c=gray:enable='between(t,1.5,2)+gt(t,3)'"
     ffmpeg("-i", made.man, "-t", 6.5, "-vf", hide, *H264, made.visits)

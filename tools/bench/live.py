@@ -46,10 +46,11 @@ def free_port() -> int:
 
 
 def encode(clip: Path, folder: str, height: int) -> Path:
-    """Forty seconds as a camera sends them: 15 frames a second, without B-frames."""
-    film = Path(folder, "film.mp4")
-    options = f"-t 40 -an -vf fps=15,scale=-2:{height} -preset veryfast -bf 0 -g 30 -b:v 2M"
-    subprocess.run([*FFMPEG, "-stream_loop", "-1", "-i", clip, *options.split(), film], check=True)
+    """The clip's first ten seconds, looped, as a camera sends them: 15 fps, without B-frames."""
+    once, film = Path(folder, "once.mp4"), Path(folder, "film.mp4")
+    options = f"-t 10 -an -vf fps=15,scale=-2:{height} -preset veryfast -bf 0 -g 30 -b:v 2M"
+    subprocess.run([*FFMPEG, "-i", clip, *options.split(), once], check=True)
+    subprocess.run([*FFMPEG, "-stream_loop", "19", "-i", once, "-c", "copy", film], check=True)
     return film
 
 
