@@ -9,7 +9,7 @@
 
 enum { KNOTS = 7 };
 static const double surprises[KNOTS] = {0, 0.5, 1, 2, 3, 4, 5};
-static const double neural_roots[KNOTS] = {0, 0.115, 0.170, 0.250, 0.320, 0.382, 0.436};
+static const double neural_roots[KNOTS] = {0, 0.121, 0.172, 0.252, 0.315, 0.385, 0.435};
 static const double classic_overlaps[KNOTS] = {0.05, 0.125, 0.162, 0.220, 0.275, 0.325, 0.370};
 
 /* Linear between the knots, and past the last. */
