@@ -24,6 +24,7 @@ os.environ |= {
     "ET_TEST_ROOT": str(ROOT),
     "ET_TEST_COMMAND": str(BUILD / "eigentrack"),
     "HF_ENDPOINT": "file:///no-hub",  # no test reaches the real one
+    "OPENBLAS_NUM_THREADS": "1",  # for NumPy, whose idle threads spin
     "TBB_ENABLE_SANITIZERS": "1",
     "ASAN_OPTIONS": f"exitcode={CRASHED}:allocator_may_return_null=1",
     "UBSAN_OPTIONS": f"exitcode={CRASHED}:print_stacktrace=1",

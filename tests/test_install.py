@@ -88,7 +88,7 @@ def test_loading_the_library_starts_no_thread(prefix):
         #include <stdlib.h>
         int main(void) { return !et_version() || system("ls /proc/$PPID/task"); }""")
     compile_against(prefix, "threads.c")
-    assert len(output("./program").split()) == 1
+    assert len(output("./program", env={}).split()) == 1
 
 
 def test_every_subcommand_has_a_manual_page_with_its_options(prefix, eigentrack):
