@@ -9,8 +9,9 @@
 #define CLEAR_HINT_SCORE 0.85f /* to stand whatever that look says */
 #define START_SCORE 0.78f      /* in that look, to start a trail */
 #define START_SCORE_THOROUGH 0.55f
-#define JUMP_SIMILARITY 0.8f
-#define SAME_PLACE 0.65f /* the share of a box that lies in another */
+#define JUMP_SIMILARITY 0.8f       /* for a face to go on across a jump, in doubt */
+#define UNTOUCHED_SIMILARITY 0.96f /* and beyond doubt */
+#define SAME_PLACE 0.65f           /* the share of a box that lies in another */
 #define TOUCHING 0.25f
 
 static void end_trail(et_crowd *crowd, int index, bool interrupted)
@@ -72,11 +73,15 @@ int et_crowd_follow(et_crowd *crowd, const et_step *step, bool jump)
     int status = ET_OK;
     for (int i = crowd->trails.count - 1; i >= 0 && !status; i--) {
         et_trail *trail = &crowd->trails.items[i];
+        const et_doubt owed = trail->owed;
         if (jump)
             trail->owed = ET_DOUBT_CUT;
         status = et_trail_locate(trail, &crowd->ground, step);
+        if (trail->fix.similarity >= UNTOUCHED_SIMILARITY)
+            trail->owed = owed;
         const bool stayed =
-            trail->fix.hold == ET_DETECTED && trail->fix.similarity >= JUMP_SIMILARITY;
+            trail->fix.similarity >=
+            (trail->fix.hold == ET_DETECTED ? JUMP_SIMILARITY : UNTOUCHED_SIMILARITY);
         if (jump && !stayed)
             end_trail(crowd, i, true);
         else if (is_out_of_sight(crowd, step, trail->fix.face.box))

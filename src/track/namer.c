@@ -10,6 +10,7 @@
 #define STUB 0.2
 #define REVIEW_PAUSE_LIVE 0.1
 #define DELAY (2 * REVIEW_WAIT + 0.5)
+#define STUB_QUALITY 0.6f
 enum { ALBUM = 4, ENROLMENT_ALBUM = 24 };
 
 struct et_namer {
@@ -108,12 +109,14 @@ static int review(et_namer *namer, et_subject **subject)
     }
 }
 
-/* A few frames at either end of a trail, cut off from the rest by a doubt, are mostly a face that
- * is half hidden or half out of the picture. They are not worth a stranger of their own. */
+/* A few poor frames at either end of a trail, cut off from the rest by a doubt, are mostly a face
+ * that is half hidden or half out of the picture. They are not worth a stranger of their own. */
 static bool drop_stub(et_namer *namer, et_subject *subject, int64_t first_tick)
 {
     const et_scene *first = et_timeline_at(&namer->timeline, first_tick);
-    if (namer->policy.live || namer->policy.thorough || !first ||
+    const et_glimpses *waiting = &subject->track.waiting;
+    const bool clear = waiting->count && waiting->items[0]->view.crop.quality >= STUB_QUALITY;
+    if (namer->policy.live || namer->policy.thorough || clear || !first ||
         namer->now.clock - first->at.clock > STUB)
         return false;
     et_mark *mark;

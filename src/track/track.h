@@ -22,7 +22,7 @@ typedef struct et_policy {
 
 typedef struct et_track {
     int64_t trail;
-    et_glimpses waiting, album;
+    et_glimpses waiting, album; /* best first */
 
     et_window *features, *looks; /* of the crops that were described, and their patches */
     et_support crops[ET_TRACK_WINDOW];

@@ -72,7 +72,10 @@ static bool pixels_suffice(const et_trail *trail, const et_ground *ground, doubl
     const double trust = similarity >= STILL_SIMILARITY && !young ? STILL_TRUST
                          : similarity >= MOVING_SIMILARITY        ? MOVING_TRUST
                                                                   : 0;
-    return trail->seen.tick == trail->latest.at.tick && !trail->owed &&
+    /* The box of a face that the border cut fits only the part that showed. */
+    const bool emerging =
+        trail->clipped && et_box_iou(trail->fix.face.box, trail->detected_box) < 0.6f;
+    return trail->seen.tick == trail->latest.at.tick && !trail->owed && !emerging &&
            fabs(clock - trail->detected) < (ground->settings.thorough ? trust / 2 : trust);
 }
 
@@ -209,6 +212,9 @@ static int learn_looks(et_trail *trail, const et_step *step, float *novelty)
     trail->owed = ET_NO_DOUBT;
     trail->confidence = fix->face.score;
     trail->detected = step->at.clock;
+    trail->detected_box = fix->face.box;
+    trail->clipped =
+        et_box_cover(et_box_scaled(fix->face.box, 1.1f), et_picture_bounds(&step->picture)) < 0.99f;
     et_window_push(trail->looks, trail->patch.values);
     return status;
 }

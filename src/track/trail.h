@@ -48,7 +48,9 @@ typedef struct et_trail {
     et_waypoint latest, held; /* the last step, and the last in which it was not lost */
     et_instant seen;          /* the last in which it was followed or detected */
     double detected, looked;  /* when the detector last found it, and last tried */
-    double history;           /* for how long it was clearly a face */
+    et_box detected_box;
+    bool clipped;   /* by the border, at that detection */
+    double history; /* for how long it was clearly a face */
     et_point velocity;
     float confidence;
     et_patch patch;
