@@ -1,5 +1,13 @@
 #include "job.h"
 
+/* Where everyone is hidden, nobody has been told apart. */
+static void show_anonymous(void *cli, const et_summary *summary)
+{
+    console_say(cli, ET_LOG_INFO,
+                summary->people_count ? "Hid every face that was found."
+                                      : "Found no face to hide.");
+}
+
 int run_redact(cli_state *cli)
 {
     static const char *const covers[] = {
@@ -50,5 +58,7 @@ int run_redact(cli_state *cli)
     options_parse(&cli->arguments, &usage);
     const et_redaction redaction = {{keep.items, keep.count}, {only.items, only.count}, cover};
     const int status = job_open(&job);
+    if (!keep.count && !only.count)
+        job.job.on_summary = show_anonymous;
     return job_close(&job, status ? status : et_redact(job.context, &job.job, &redaction));
 }
