@@ -47,13 +47,14 @@ static int add_person(void *features, const char *name, const void *likeness, si
     free(grades[ET_TINY]);
     const person added = {
         strdup(name), .forms = {[ALL_CROPS] = grades[ET_SHARP], [SMALL_GRADE] = grades[ET_SMALL]}};
-    return ET_APPEND(&people, added) && added.name ? ET_OK : ET_ERR_MEMORY;
+    check(added.name && ET_APPEND(&people, added) ? ET_OK : ET_ERR_MEMORY);
+    return ET_OK;
 }
 
 static void print_mean(et_net *net, const char *name, float face_width)
 {
     float sum[ET_SFACE_DIMENSION] = {0}, count = 0;
-    for (const person *p = people.items; p < people.items + people.count; p++)
+    ET_EACH(p, &people)
         for (int i = 0; i < p->crop_count; i++) {
             et_crop crop = p->crops[i];
             float view[ET_SFACE_DIMENSION];
@@ -134,7 +135,7 @@ static void print_row(const char *title, const et_settings *settings, int seen, 
 
 static void print_tails(et_describer *describer, const et_settings *settings)
 {
-    for (person *p = people.items; p < people.items + people.count; p++) {
+    ET_EACH(p, &people) {
         et_crop small;
         check(et_crop_shrink(&small, p->crops, ET_SMALL_FACE));
         check(et_signature_of_crops(&p->forms[ONE_CROP], describer, p->crops, 1));
@@ -166,7 +167,7 @@ int main(int argc, char **argv)
     check(et_gallery_likenesses(gallery, describer, et_context_threads(context), add_person,
                                 &features));
     check(people.count > 20 ? ET_OK : ET_ERR_ARGUMENT);
-    for (person *p = people.items; p < people.items + people.count; p++)
+    ET_EACH(p, &people)
         check(et_gallery_crops(gallery, p->name, &p->crops, &p->crop_count));
     if (argc == 3)
         print_means(settings);

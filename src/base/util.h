@@ -29,6 +29,11 @@
     (ET_RESERVE(array, (array)->count + 1) &&                                                      \
      ((array)->items[(array)->count] = (__VA_ARGS__), ++(array)->count))
 
+/* A loop with `item` pointing at each of the array's items in turn. */
+#define ET_EACH(item, array)                                                                       \
+    for (__typeof__(*(array)->items) *item = (array)->items;                                        \
+         (item) && (item) < (array)->items + (array)->count; (item)++)
+
 /* Removes one item and keeps the order of the rest. */
 #define ET_REMOVE(array, index)                                                                    \
     et_remove((array)->items, &(array)->count, (int)(index), sizeof(__typeof__(*(array)->items)))

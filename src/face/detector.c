@@ -90,7 +90,7 @@ static et_detection closest_to(const et_detections *found, et_box expected, floa
 {
     et_detection best = {0};
     float best_fit = 0;
-    for (const et_detection *face = found->items; face < found->items + found->count; face++) {
+    ET_EACH(face, found) {
         const float iou =
             et_box_iou(et_box_scaled(face->box, slack), et_box_scaled(expected, slack));
         if (iou > 0.2f && iou * face->score > best_fit) {

@@ -101,7 +101,7 @@ int et_crowd_follow(et_crowd *crowd, const et_step *step, bool jump)
 /* Whether a trail other than `id` saw a face there. */
 static bool is_taken(const et_scene *scene, et_box box, int64_t id)
 {
-    for (const et_mark *m = scene->marks.items; m < scene->marks.items + scene->marks.count; m++)
+    ET_EACH(m, &scene->marks)
         if (m->trail != id && !m->guessed && et_box_cover(m->box, box) > SAME_PLACE)
             return true;
     return false;
@@ -147,7 +147,7 @@ static int start_trail(et_crowd *crowd, const et_step *step, const et_detection 
 /* A trail that has lost its face near this one, which is probably that face. */
 static et_trail *find_searcher(et_crowd *crowd, et_box box)
 {
-    for (et_trail *t = crowd->trails.items; t < crowd->trails.items + crowd->trails.count; t++)
+    ET_EACH(t, &crowd->trails)
         if (t->fix.hold < ET_FOLLOWED && et_box_cover(t->latest.box, box) > TOUCHING &&
             fabsf(logf(et_box_size(t->latest.box) / et_box_size(box))) < 0.6f)
             return t;

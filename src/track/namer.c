@@ -140,9 +140,11 @@ static int end_trail(et_namer *namer, int index, int64_t last_tick)
 
 static int find_or_start(et_namer *namer, int64_t trail, et_subject ***slot)
 {
-    for (*slot = namer->open.items; *slot != namer->open.items + namer->open.count; ++*slot)
-        if ((**slot)->track.trail == trail)
+    ET_EACH(open, &namer->open)
+        if ((*open)->track.trail == trail) {
+            *slot = open;
             return ET_OK;
+        }
     et_subject *subject;
     const int status = et_answers_add(&namer->answers, trail, &subject);
     if (status || !ET_APPEND(&namer->open, subject))

@@ -150,7 +150,7 @@ const et_tile *et_sweeper_next(et_sweeper *sweeper, const et_thumbnail *now, dou
         return NULL;
     slot *due = NULL;
     double highest = 0.999;
-    for (slot *s = sweeper->slots.items; s < sweeper->slots.items + sweeper->slots.count; s++) {
+    ET_EACH(s, &sweeper->slots) {
         const double u = urgency(sweeper, s, now);
         if (u > highest) {
             highest = u;
