@@ -50,10 +50,10 @@ void et_describer_close(et_describer **describer)
     *describer = NULL;
 }
 
-void et_describer_prepare(et_describer *describer)
+void et_describer_prepare(et_describer *describer, int users)
 {
     if (describer->net)
-        et_net_prepare(describer->net);
+        et_net_prepare(describer->net, users);
 }
 
 const et_features *et_describer_features(const et_describer *describer)

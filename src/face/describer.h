@@ -18,8 +18,8 @@ typedef struct et_describer et_describer;
 int et_describer_open(et_describer **describer, const et_settings *settings);
 void et_describer_close(et_describer **describer);
 
-/* Compiles the net now rather than when it is first needed. */
-void et_describer_prepare(et_describer *describer);
+/* Compiles the net for so many threads now, rather than when it is first needed. */
+void et_describer_prepare(et_describer *describer, int users);
 
 const et_features *et_describer_features(const et_describer *describer);
 

@@ -54,12 +54,12 @@ void et_detector_close(et_detector **detector)
     *detector = NULL;
 }
 
-void et_detector_prepare(et_detector *detector)
+void et_detector_prepare(et_detector *detector, int users)
 {
     if (!detector->sweep_net)
         return;
-    et_net_prepare(detector->sweep_net);
-    et_net_prepare(detector->window_net);
+    et_net_prepare(detector->sweep_net, users);
+    et_net_prepare(detector->window_net, users);
 }
 
 static int whole_grains(float pixels)
@@ -90,7 +90,7 @@ static et_detection closest_to(const et_detections *found, et_box expected, floa
 {
     et_detection best = {0};
     float best_fit = 0;
-    ET_EACH(face, found) {
+    ET_EACH (face, found) {
         const float iou =
             et_box_iou(et_box_scaled(face->box, slack), et_box_scaled(expected, slack));
         if (iou > 0.2f && iou * face->score > best_fit) {

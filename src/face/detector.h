@@ -13,8 +13,8 @@ typedef struct et_detector et_detector;
 int et_detector_open(et_detector **detector, const et_settings *settings);
 void et_detector_close(et_detector **detector);
 
-/* Compiles the nets now rather than when they are first needed. */
-void et_detector_prepare(et_detector *detector);
+/* Compiles the nets for so many threads now, rather than when they are first needed. */
+void et_detector_prepare(et_detector *detector, int users);
 
 /* A part of the picture, and how finely to search it. */
 typedef struct et_tile {

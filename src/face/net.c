@@ -1,6 +1,7 @@
 #include "face/net.h"
 
 #include "base/log.h"
+#include "base/util.h"
 
 #include <openvino/c/openvino.h>
 #include <pthread.h>
@@ -137,11 +138,13 @@ static int add_copy(et_net *net)
     return status;
 }
 
-void et_net_prepare(et_net *net)
+void et_net_prepare(et_net *net, int copies)
 {
     pthread_mutex_lock(&net->lock);
-    if (!net->copies && !net->compiling && !net->broken)
-        add_copy(net);
+    int status = ET_OK;
+    while (net->copies < ET_MIN(copies, net->settings.max_copies) && !net->compiling &&
+           !net->broken && !status)
+        status = add_copy(net);
     pthread_mutex_unlock(&net->lock);
 }
 

@@ -23,8 +23,8 @@ typedef struct et_net_copy et_net_copy;
 int et_net_open(et_net **net, const et_net_settings *settings);
 void et_net_close(et_net **net);
 
-/* Compiles the first copy now, unless a thread has begun to. A failure shows at the next use. */
-void et_net_prepare(et_net *net);
+/* Compiles so many copies now, unless a thread is at it. A failure shows at the next use. */
+void et_net_prepare(et_net *net, int copies);
 
 /* Gives a copy to the caller until et_net_return. After a failure there is none to return. */
 int et_net_borrow(et_net *net, et_net_copy **copy);

@@ -7,8 +7,12 @@
 #include "track/follower.h"
 
 #include <pthread.h>
+#include <sys/resource.h>
+#include <unistd.h>
 
-enum { SCENES_AHEAD = 192 }; /* enough to ride out the namer's bursts, and its start */
+enum { SCENES_AHEAD = 512 }; /* enough to ride out the namer's bursts, and its start */
+
+enum { GIVE_WAY = 5 };
 
 typedef struct job {
     const et_analysis *analysis;
@@ -80,6 +84,15 @@ static void *follow(void *opaque)
     return NULL;
 }
 
+/* Where cores are few, the follower gives way to the namer. Otherwise it would finish early, and
+ * leave the namer to work off the ring alone while the other cores stand idle. */
+static void *follow_apart(void *opaque)
+{
+    const id_t thread = (id_t)gettid();
+    setpriority(PRIO_PROCESS, thread, getpriority(PRIO_PROCESS, thread) + GIVE_WAY);
+    return follow(opaque);
+}
+
 static void discard_scene(void *scene)
 {
     et_scene_free(scene);
@@ -89,10 +102,10 @@ static int run_apart(job *j)
 {
     pthread_t thread;
     int status = et_ring_open(&j->scenes, SCENES_AHEAD, sizeof(et_scene), discard_scene);
-    if (status || pthread_create(&thread, NULL, follow, j))
+    if (status || pthread_create(&thread, NULL, follow_apart, j))
         return ET_ERR_MEMORY;
     if (j->analysis->purpose != ET_FOR_BOXES)
-        et_describer_prepare(j->parts->describer);
+        et_describer_prepare(j->parts->describer, 1);
     for (et_scene scene; !status && !et_ring_get(j->scenes, &scene);)
         status = name_scene(j, &scene, NULL);
     et_ring_finish(j->scenes);
@@ -103,8 +116,6 @@ static int run_apart(job *j)
 static int run(job *j)
 {
     int status = ET_OK;
-    if (j->analysis->stream.live) /* or the first face would stall it */
-        et_parts_prepare(j->parts);
     if (j->analysis->threads > 1 && !j->analysis->stream.live)
         status = run_apart(j);
     else

@@ -140,7 +140,7 @@ int et_bench(et_context *context, const char *path, const et_stop *stop, et_figu
     if (status)
         return status;
     const double start = et_now();
-    et_parts_prepare(parts);
+    et_parts_prepare(parts, 1);
     figures->start_up = et_now() - start;
     status = time_analysis(context, settings, figures);
     return status ? status : time_latency(context, settings, figures);

@@ -140,8 +140,7 @@ int et_live_run(et_running *run)
     if (!status) {
         /* Before any source is opened, or its first frames would wait and be dropped. */
         const et_parts *parts = et_context_parts(run->context);
-        et_detector_prepare(parts->detector);
-        et_describer_prepare(parts->describer);
+        et_parts_prepare(parts, run->inputs.count);
         status = watch_all(&l);
     }
     const int closing = et_live_outputs_close(&l.outputs);

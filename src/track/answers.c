@@ -134,12 +134,18 @@ static int add_face(et_answers *answers, const et_scene *scene, const et_mark *m
     return ET_APPEND(&answers->faces, face) ? status : ET_ERR_MEMORY;
 }
 
+/* A live face may still be waiting for its first review, or for one that clears a doubt. */
+static bool is_vouched_for(const et_answers *answers, const et_track *track)
+{
+    return track->described && !(answers->settings.live && track->doubt);
+}
+
 int et_answers_make(et_answers *answers, const et_scene *scene, et_answer *answer)
 {
     int status = ET_OK;
     answers->faces.count = 0;
     for (int i = 0; i < scene->marks.count && !status; i++)
-        if (scene->marks.items[i].subject->track.described) /* a live one may still be waiting */
+        if (is_vouched_for(answers, &scene->marks.items[i].subject->track))
             status = add_face(answers, scene, &scene->marks.items[i]);
     answers->next_tick = scene->at.tick + 1;
     *answer = (et_answer){scene->frame, scene->time, answers->faces.items, answers->faces.count,

@@ -123,6 +123,7 @@ static bool drop_stub(et_namer *namer, et_subject *subject, int64_t first_tick)
     for (int64_t t = first_tick; (mark = mark_at(namer, subject, t)); t++)
         et_scene_erase(et_timeline_at(&namer->timeline, t), mark);
     et_track_discard(&subject->track);
+    subject->track.doubt = ET_NO_DOUBT;
     return true;
 }
 
@@ -130,17 +131,20 @@ static int end_trail(et_namer *namer, int index, int64_t last_tick)
 {
     et_subject *subject = namer->open.items[index];
     ET_REMOVE(&namer->open, index);
-    if (subject->track.doubt && subject->track.described)
+    if (namer->policy.live)
+        et_track_discard(&subject->track);
+    else if (subject->track.doubt && subject->track.described)
         drop_stub(namer, subject, subject->track.doubt_tick);
     const int status = review(namer, &subject);
     subject->ended = true;
     subject->last_tick = last_tick;
-    return status ? status : et_track_conclude(&subject->track, &namer->policy);
+    return status || namer->policy.live ? status
+                                        : et_track_conclude(&subject->track, &namer->policy);
 }
 
 static int find_or_start(et_namer *namer, int64_t trail, et_subject ***slot)
 {
-    ET_EACH(open, &namer->open)
+    ET_EACH (open, &namer->open)
         if ((*open)->track.trail == trail) {
             *slot = open;
             return ET_OK;
@@ -154,16 +158,25 @@ static int find_or_start(et_namer *namer, int64_t trail, et_subject ***slot)
     return ET_OK;
 }
 
+/* What came before a doubt is dealt with first, so that no review straddles one. */
+static int close_stretch(et_namer *namer, et_subject **subject)
+{
+    et_track *track = &(*subject)->track;
+    if (namer->policy.live)
+        et_track_discard(track);
+    else if (!track->described && drop_stub(namer, *subject, (*subject)->first_tick))
+        (*subject)->first_tick = namer->now.tick;
+    else
+        return review(namer, subject);
+    return ET_OK;
+}
+
 static int take_mark(et_namer *namer, et_mark *mark)
 {
     et_subject **subject;
     int status = find_or_start(namer, mark->trail, &subject);
-    /* What came before a doubt is settled first, so that no review straddles one. */
-    if (!status && mark->doubt && !(*subject)->track.described &&
-        drop_stub(namer, *subject, (*subject)->first_tick))
-        (*subject)->first_tick = namer->now.tick;
-    else if (!status && mark->doubt)
-        status = review(namer, subject);
+    if (!status && mark->doubt)
+        status = close_stretch(namer, subject);
     if (status)
         return status;
     mark->subject = *subject;
@@ -179,19 +192,25 @@ static int take_mark(et_namer *namer, et_mark *mark)
     return et_track_offer(track, &mark->glimpse);
 }
 
-/* A live frame must be answered soon, so it gets one review besides those that clear a doubt. */
+static et_subject **most_overdue(const et_namer *namer)
+{
+    et_subject **first = NULL;
+    ET_EACH (open, &namer->open)
+        if (!first || (*open)->track.review_at < (*first)->track.review_at)
+            first = open;
+    return first && (*first)->track.review_at <= namer->now.clock ? first : NULL;
+}
+
+/* A live frame must be answered soon, so it pays for one crop at most, however far behind. */
 static int review_due(et_namer *namer)
 {
-    int status = ET_OK, described = 0;
-    for (int i = 0; i < namer->open.count && !status; i++) {
-        et_subject **subject = &namer->open.items[i];
-        const et_track *track = &(*subject)->track;
-        if (track->review_at > namer->now.clock ||
-            (namer->policy.live && described && !track->doubt))
-            continue;
-        const int before = track->described;
+    int status = ET_OK;
+    for (et_subject **subject; !status && (subject = most_overdue(namer));) {
+        const et_subject *before = *subject;
+        const int described = before->track.described;
         status = review(namer, subject);
-        described += track->described - before;
+        if (namer->policy.live && (*subject != before || before->track.described != described))
+            break;
     }
     return status;
 }

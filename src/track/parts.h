@@ -16,11 +16,11 @@ typedef struct et_parts {
     et_log log;
 } et_parts;
 
-/* Compiles the nets now rather than when they are first needed. */
-static inline void et_parts_prepare(const et_parts *parts)
+/* Compiles the nets for so many streams now, rather than when they are first needed. */
+static inline void et_parts_prepare(const et_parts *parts, int streams)
 {
-    et_detector_prepare(parts->detector);
-    et_describer_prepare(parts->describer);
+    et_detector_prepare(parts->detector, streams);
+    et_describer_prepare(parts->describer, streams);
 }
 
 #endif

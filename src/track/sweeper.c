@@ -14,7 +14,7 @@
 #define LAYER_LARGEST 72.0f
 
 #define COARSE_PERIOD 0.5 /* seconds */
-#define RARITY 1.25       /* above 1, finer layers get less of the time */
+#define RARITY 1.4        /* above 1, finer layers get less of the time */
 #define THOROUGH_PACE 3.0
 #define STILL_PERIODS 8  /* between searches of a tile that has not changed */
 #define CUT_PERIODS 0.25 /* at least, between searches when cuts come quickly */
@@ -150,7 +150,7 @@ const et_tile *et_sweeper_next(et_sweeper *sweeper, const et_thumbnail *now, dou
         return NULL;
     slot *due = NULL;
     double highest = 0.999;
-    ET_EACH(s, &sweeper->slots) {
+    ET_EACH (s, &sweeper->slots) {
         const double u = urgency(sweeper, s, now);
         if (u > highest) {
             highest = u;

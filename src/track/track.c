@@ -3,6 +3,7 @@
 #include "face/crop.h"
 #include "gallery/odds.h"
 
+#include <limits.h>
 #include <stdlib.h>
 
 enum { MOST_WAITING = 8, LOOKS = 8 };
@@ -18,7 +19,7 @@ enum { MOST_WAITING = 8, LOOKS = 8 };
 #define SAME_SURPRISE_CUT 3.5
 
 #define HOPE_MARGIN 12 /* a first crop whose chance is this far above a name's will not get one */
-#define ENOUGH_EVIDENCE 0.5f
+#define ENOUGH_EVIDENCE 0.3f
 #define USEFUL_QUALITY 0.6f /* of the best crop so far */
 #define BETTER_QUALITY 1.6f
 #define EAGER_CROPS 5 /* an unsettled track gets this many at once, then ever more rarely */
@@ -103,7 +104,6 @@ void et_track_discard(et_track *track)
 {
     while (track->waiting.count)
         et_glimpse_free(&track->waiting.items[--track->waiting.count]);
-    track->doubt = ET_NO_DOUBT;
 }
 
 static int file_waiting(et_track *track, const et_policy *policy)
@@ -280,7 +280,8 @@ int et_track_review(et_track *track, const et_policy *policy, double clock, int6
     et_glimpses *waiting = &track->waiting;
     int status = ET_OK;
     *stray = -1;
-    for (int i = 0; i < waiting->count && !status; i++) {
+    const int most = policy->live ? track->described + 1 : INT_MAX;
+    for (int i = 0; i < waiting->count && track->described < most && !status; i++) {
         bool same = true;
         status = examine(track, policy, waiting->items[i], clock, &same);
         if (!same && waiting->items[i]->tick > track->verified) {

@@ -49,7 +49,7 @@ int et_track_offer(et_track *track, et_glimpse **glimpse);
  * stay waiting, for et_track_hand_over; else it is -1. */
 int et_track_review(et_track *track, const et_policy *policy, double clock, int64_t *stray);
 
-/* Drops the waiting glimpses, and any doubt with them. */
+/* Drops the waiting glimpses. */
 void et_track_discard(et_track *track);
 
 /* Ends a track before `tick`, and hands the glimpses from there on to another. */

@@ -132,7 +132,7 @@ int et_trail_locate(et_trail *trail, const et_ground *ground, const et_step *ste
         fix->face.box = expected;
     if (trail->seen.tick != trail->latest.at.tick &&
         fabs(step->at.clock - trail->looked) <
-            LOOK_PAUSE + fabs(trail->looked - trail->seen.clock) / 6)
+            LOOK_PAUSE + fabs(trail->looked - trail->seen.clock) / 2)
         return fix->hold == ET_HELD ? check_hold(trail, step) : ET_OK;
     trail->looked = step->at.clock;
     status = look(trail, ground, step);
