@@ -6,8 +6,9 @@
 
 #define HINT_SCORE 0.4f /* in a sweep, to earn a close look */
 #define HINT_SCORE_THOROUGH 0.25f
-#define CLEAR_HINT_SCORE 0.85f /* to stand whatever that look says */
-#define START_SCORE 0.78f      /* in that look, to start a trail */
+#define CLEAR_HINT_SCORE 0.85f    /* to stand whatever that look says */
+#define START_SCORE 0.78f         /* in that look, to start a trail */
+#define START_SCORE_PRECISE 0.68f /* a photo gets no second chance */
 #define START_SCORE_THOROUGH 0.55f
 #define JUMP_SIMILARITY 0.8f       /* for a face to go on across a jump, in doubt */
 #define UNTOUCHED_SIMILARITY 0.96f /* and beyond doubt */
@@ -101,7 +102,7 @@ int et_crowd_follow(et_crowd *crowd, const et_step *step, bool jump)
 /* Whether a trail other than `id` saw a face there. */
 static bool is_taken(const et_scene *scene, et_box box, int64_t id)
 {
-    ET_EACH(m, &scene->marks)
+    ET_EACH (m, &scene->marks)
         if (m->trail != id && !m->guessed && et_box_cover(m->box, box) > SAME_PLACE)
             return true;
     return false;
@@ -147,7 +148,7 @@ static int start_trail(et_crowd *crowd, const et_step *step, const et_detection 
 /* A trail that has lost its face near this one, which is probably that face. */
 static et_trail *find_searcher(et_crowd *crowd, et_box box)
 {
-    ET_EACH(t, &crowd->trails)
+    ET_EACH (t, &crowd->trails)
         if (t->fix.hold < ET_FOLLOWED && et_box_cover(t->latest.box, box) > TOUCHING &&
             fabsf(logf(et_box_size(t->latest.box) / et_box_size(box))) < 0.6f)
             return t;
@@ -163,7 +164,9 @@ static int admit(et_crowd *crowd, const et_step *step, const et_detection *hint,
         return ET_OK;
     et_detection face;
     const int status = et_detector_look(ground->detector, &step->picture, hint->box, &face);
-    const float enough = ground->settings.thorough ? START_SCORE_THOROUGH : START_SCORE;
+    const float enough = ground->settings.thorough ? START_SCORE_THOROUGH
+                         : ground->precise         ? START_SCORE_PRECISE
+                                                   : START_SCORE;
     if (face.score < enough && (ground->settings.thorough || hint->score >= CLEAR_HINT_SCORE))
         face = *hint;
     if (status || face.score < enough || is_taken(scene, face.box, 0) ||
