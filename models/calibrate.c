@@ -54,7 +54,7 @@ static int add_person(void *features, const char *name, const void *likeness, si
 static void print_mean(et_net *net, const char *name, float face_width)
 {
     float sum[ET_SFACE_DIMENSION] = {0}, count = 0;
-    ET_EACH(p, &people)
+    ET_EACH (p, &people)
         for (int i = 0; i < p->crop_count; i++) {
             et_crop crop = p->crops[i];
             float view[ET_SFACE_DIMENSION];
@@ -135,7 +135,7 @@ static void print_row(const char *title, const et_settings *settings, int seen, 
 
 static void print_tails(et_describer *describer, const et_settings *settings)
 {
-    ET_EACH(p, &people) {
+    ET_EACH (p, &people) {
         et_crop small;
         check(et_crop_shrink(&small, p->crops, ET_SMALL_FACE));
         check(et_signature_of_crops(&p->forms[ONE_CROP], describer, p->crops, 1));
@@ -167,7 +167,7 @@ int main(int argc, char **argv)
     check(et_gallery_likenesses(gallery, describer, et_context_threads(context), add_person,
                                 &features));
     check(people.count > 20 ? ET_OK : ET_ERR_ARGUMENT);
-    ET_EACH(p, &people)
+    ET_EACH (p, &people)
         check(et_gallery_crops(gallery, p->name, &p->crops, &p->crop_count));
     if (argc == 3)
         print_means(settings);

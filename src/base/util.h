@@ -31,7 +31,7 @@
 
 /* A loop with `item` pointing at each of the array's items in turn. */
 #define ET_EACH(item, array)                                                                       \
-    for (__typeof__(*(array)->items) *item = (array)->items;                                        \
+    for (__typeof__(*(array)->items) *(item) = (array)->items;                                     \
          (item) && (item) < (array)->items + (array)->count; (item)++)
 
 /* Removes one item and keeps the order of the rest. */
