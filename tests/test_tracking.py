@@ -2,6 +2,7 @@
 
 import csv
 import json
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -37,7 +38,7 @@ def shoot(ffmpeg, media):
 def track(eigentrack, galleries):
     def track(*inputs, engine="neural"):
         eigentrack("track", "-g", galleries / engine, "-f", "-o", "faces.csv", *inputs)
-        with open("faces.csv", newline="") as text:
+        with Path("faces.csv").open(newline="") as text:
             return [
                 SimpleNamespace(**row | {"frame": int(row["frame"]), "x": float(row["x"])})
                 for row in csv.DictReader(text)
