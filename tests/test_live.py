@@ -203,8 +203,11 @@ def test_the_gallery_is_followed(track, eigentrack, clips, media):
     eigentrack("enroll", "-g", "people.db", "--name", "Zoë", media.carphone)
     run.until(event="named", name="Zoë")
     eigentrack("forget", "-g", "people.db", "Zoë")
-    run.until(event="leave", name="Zoë")
-    run.until(event="appear", name=None)
+    # If his track ends just then, the stranger appears before Zoë has been gone for long enough.
+    awaited = {("leave", "Zoë"), ("appear", None)}
+    while awaited:
+        line = run.until()
+        awaited.discard((line["event"], line.get("name")))
     run.stop()
 
 
