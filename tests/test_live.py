@@ -237,7 +237,9 @@ def test_a_wrong_password_is_not_tried_again(eigentrack, camera):
 
 
 @pytest.mark.parametrize("protocol", ["mjpeg", "srt", "udp"])
-def test_protocols_are_live_by_themselves(track, spawn, clips, protocol):
+def test_protocols_are_live_by_themselves(track, spawn, clips, protocol, sanitizer):
+    if (protocol, sanitizer) == ("udp", "thread"):
+        pytest.skip("FFmpeg cancels its UDP thread inside recv, which ThreadSanitizer aborts on")
     where = (
         f"127.0.0.1:{free_port(socket.SOCK_STREAM if protocol == 'mjpeg' else socket.SOCK_DGRAM)}"
     )
