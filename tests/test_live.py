@@ -196,18 +196,18 @@ def test_cameras_share_strangers_and_a_dead_one_holds_up_none(track, camera):
         run.stop(signal.SIGTERM)
 
 
-def test_the_gallery_is_followed(track, eigentrack, clips, media):
-    eigentrack("enroll", "-g", "people.db", "--name", "Grace", media.hopper)
-    run = track("-g", "people.db", "--events", clips.man)
+def test_the_gallery_is_followed(track, eigentrack, ffmpeg, media):
+    # One unbroken track: where tracks end, visits overlap and the events' order varies.
+    ffmpeg("-loop", 1, "-r", 10, "-i", media.hopper, "-s", "256x300", "-t", 1, *H264, "once.mp4")
+    ffmpeg("-stream_loop", 399, "-i", "once.mp4", "-c", "copy", "still.mp4")
+    eigentrack("enroll", "-g", "people.db", "--name", "Eileen", media.astronaut)
+    run = track("-g", "people.db", "--events", "still.mp4")
     run.until(event="appear", name=None)
-    eigentrack("enroll", "-g", "people.db", "--name", "Zoë", media.carphone)
-    run.until(event="named", name="Zoë")
-    eigentrack("forget", "-g", "people.db", "Zoë")
-    # If his track ends just then, the stranger appears before Zoë has been gone for long enough.
-    awaited = {("leave", "Zoë"), ("appear", None)}
-    while awaited:
-        line = run.until()
-        awaited.discard((line["event"], line.get("name")))
+    eigentrack("enroll", "-g", "people.db", "--name", "Grace", media.hopper)
+    run.until(event="named", name="Grace")
+    eigentrack("forget", "-g", "people.db", "Grace")
+    run.until(event="leave", name="Grace")
+    run.until(event="appear", name=None)
     run.stop()
 
 
