@@ -6,9 +6,8 @@
 
 #define HINT_SCORE 0.4f /* in a sweep, to earn a close look */
 #define HINT_SCORE_THOROUGH 0.25f
-#define CLEAR_HINT_SCORE 0.85f    /* to stand whatever that look says */
-#define START_SCORE 0.78f         /* in that look, to start a trail */
-#define START_SCORE_PRECISE 0.68f /* a photo gets no second chance */
+#define CLEAR_HINT_SCORE 0.85f /* to stand whatever that look says */
+#define START_SCORE 0.7f       /* in that look, to start a trail */
 #define START_SCORE_THOROUGH 0.55f
 #define JUMP_SIMILARITY 0.8f       /* for a face to go on across a jump, in doubt */
 #define UNTOUCHED_SIMILARITY 0.96f /* and beyond doubt */
@@ -164,9 +163,7 @@ static int admit(et_crowd *crowd, const et_step *step, const et_detection *hint,
         return ET_OK;
     et_detection face;
     const int status = et_detector_look(ground->detector, &step->picture, hint->box, &face);
-    const float enough = ground->settings.thorough ? START_SCORE_THOROUGH
-                         : ground->precise         ? START_SCORE_PRECISE
-                                                   : START_SCORE;
+    const float enough = ground->settings.thorough ? START_SCORE_THOROUGH : START_SCORE;
     if (face.score < enough && (ground->settings.thorough || hint->score >= CLEAR_HINT_SCORE))
         face = *hint;
     if (status || face.score < enough || is_taken(scene, face.box, 0) ||

@@ -12,7 +12,7 @@
 
 typedef struct et_follower et_follower;
 
-/* `precise` takes extra care over each face. */
+/* `precise` takes extra care over each crop. */
 int et_follower_open(et_follower **follower, const et_parts *parts,
                      const et_stream_settings *settings, bool precise);
 void et_follower_close(et_follower **follower);

@@ -8,10 +8,10 @@
 
 enum { MOST_WAITING = 8, LOOKS = 8 };
 
-#define BLANK_QUALITY                                                                              \
-    0.12f /* a crop below this cannot earn a name, and is not worth describing                     \
-           */
+/* A crop below the first cannot earn a name, and is not worth describing. */
+#define BLANK_QUALITY 0.18f
 #define POOR_QUALITY 0.25f
+#define FAINT_QUALITY 0.4f
 
 /* A crop that is less like its track than this is someone else's. */
 #define SAME_SURPRISE 1.5
@@ -157,7 +157,12 @@ static bool is_settled(const et_track *track, const et_policy *policy)
 static int is_wanted(const et_track *track, const et_policy *policy, const et_glimpse *glimpse,
                      double clock, bool *wanted)
 {
-    *wanted = !track->described || track->doubt;
+    /* Among faint glimpses of a face without a name, a doubt can wait for a better one. */
+    const bool faint = !policy->live && !track->match.accepted &&
+                       fmaxf(quality(glimpse), track->best_quality) < FAINT_QUALITY;
+    *wanted = !track->described || (track->doubt && !faint);
+    if (track->doubt)
+        return ET_OK;
     if (*wanted ||
         quality(glimpse) < fmaxf(BLANK_QUALITY, fminf(POOR_QUALITY, track->best_quality / 2)))
         return ET_OK;
@@ -171,7 +176,8 @@ static int is_wanted(const et_track *track, const et_policy *policy, const et_gl
     const bool better =
         !track->match.sure && quality(glimpse) >= BETTER_QUALITY * track->best_quality;
     const bool due =
-        glimpse->tick > track->verified && quality(glimpse) >= POOR_QUALITY &&
+        (waited > 0 || track->described == 1) && glimpse->tick > track->verified &&
+        quality(glimpse) >= POOR_QUALITY &&
         novelty >= URGENT_NOVELTY - (URGENT_NOVELTY - CHECK_NOVELTY) * fmin(1, waited / period);
     *wanted = due || ((unsettled || better) && novelty >= LEAST_NOVELTY);
     return status;

@@ -19,7 +19,7 @@ typedef struct et_ground {
     et_detector *detector;
     et_timeline timeline;
     et_stream_settings settings;
-    bool precise; /* take extra care over each face, as a photo deserves */
+    bool precise; /* take extra care over each crop, as a photo deserves */
 } et_ground;
 
 typedef enum et_hold {
