@@ -83,9 +83,9 @@ $(BUILD)/src/face/cascade_table.o: models/cascade.py $(CASCADE)
 demo: $(BUILD)/eigentrack | packages-demo $(MEDIA)
 	@samples/demo.sh $< $(MEDIA) $(BUILD)/demo
 
-bench: $(BUILD)/eigentrack | $(VENV)/bench.installed $(MEDIA) $$(NETS)
-	@EIGENTRACK_MODELS=$(NETS) $(PYTHON) tools/bench/race.py --program $< --media $(MEDIA) \
-	    --cascade $(CASCADE) --out $(BUILD)/bench $(BENCH_FLAGS) $(VIDEOS)
+bench: $(BUILD)/eigentrack | $(BASELINE)/installed $(MEDIA) $$(NETS)
+	@EIGENTRACK_MODELS=$(NETS) PYTHONPATH=$(BASELINE) $(PYTHON) tools/bench/race.py --program $< \
+	    --media $(MEDIA) --cascade $(CASCADE) --out $(BUILD)/bench $(BENCH_FLAGS) $(VIDEOS)
 
 clean:
 	$(RM) -r $(filter-out $(DOWNLOADS),$(wildcard $(BUILD)/*))

@@ -34,7 +34,13 @@ packages-check: packages-test
 $(MEDIA) $(DOWNLOADS)/quantised:
 	@$(SETUP) $(@F) $@
 
-$(VENV)/bench.installed $(VENV)/readers.installed: | $(VENV)/python.installed
+# In a folder of their own, since the tests' readers bring an OpenCV that would overwrite this one.
+BASELINE = $(DOWNLOADS)/baseline
+$(BASELINE)/installed: deps/bench.txt | $(VENV)/python.installed
+	@$(PYTHON) -m pip -q install --no-deps --upgrade --target $(@D) -r $<
+	@touch $@
+
+$(VENV)/readers.installed: | $(VENV)/python.installed
 $(VENV)/%.installed: deps/%.txt | packages-test
 	@test -x $(PYTHON) || python3 -m venv $(VENV)
 	@$(PYTHON) -m pip -q install $(if $(filter-out python,$*),--no-deps) -r $<
