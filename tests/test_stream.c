@@ -4,6 +4,7 @@
 #include <eigentrack/eigentrack.h>
 
 #include <math.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -128,6 +129,23 @@ static void a_stranger_is_the_same_in_a_later_stream(void **state)
     et_image_free(&image);
 }
 
+static void the_callers_signal_stack_is_left_alone(void **state)
+{
+    (void)state;
+    stack_t before, after;
+    assert_int_equal(sigaltstack(NULL, &before), 0);
+    et_settings settings;
+    et_settings_default(&settings);
+    et_context *fresh;
+    assert_ok(et_context_open(&fresh, &settings));
+    et_subspace *subspace;
+    assert_ok(et_context_describe(fresh, &(et_crop){.quality = 1, .face_width = 64}, 1, &subspace));
+    assert_int_equal(sigaltstack(NULL, &after), 0);
+    assert_ptr_equal(after.ss_sp, before.ss_sp);
+    et_subspace_free(&subspace);
+    et_context_close(&fresh);
+}
+
 static void a_bad_frame_is_refused_and_the_stream_goes_on(void **state)
 {
     (void)state;
@@ -160,6 +178,7 @@ int main(void)
         cmocka_unit_test(every_pixel_format_is_answered_at_once_when_live),
         cmocka_unit_test(every_frame_is_answered_in_order_with_a_bounded_lag),
         cmocka_unit_test(a_stranger_is_the_same_in_a_later_stream),
+        cmocka_unit_test(the_callers_signal_stack_is_left_alone),
         cmocka_unit_test(a_bad_frame_is_refused_and_the_stream_goes_on),
     };
     return cmocka_run_group_tests(tests, open_context, close_context);

@@ -5,6 +5,7 @@
 
 #include <openvino/c/openvino.h>
 #include <pthread.h>
+#include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
@@ -102,6 +103,10 @@ static int compile(et_net *net, et_net_copy **compiled)
     if (!copy)
         return ET_ERR_MEMORY;
     copy->net = net;
+    /* OpenVINO gives the thread that loads its plugin a signal stack, and unmaps that when the core
+     * is freed, from whichever thread. Ours gets its own back, lest it be left one that is gone. */
+    stack_t signal_stack;
+    sigaltstack(NULL, &signal_stack);
     ov_model_t *model = NULL;
     const bool made =
         (net->core || ov_core_create(&net->core) == OK) &&
@@ -112,6 +117,7 @@ static int compile(et_net *net, et_net_copy **compiled)
                               "INFERENCE_PRECISION_HINT", precision(&net->settings)) == OK &&
         ov_compiled_model_create_infer_request(copy->compiled, &copy->request) == OK;
     ov_model_free(model);
+    sigaltstack(&signal_stack, NULL);
     if (!made) {
         free_copy(copy);
         return broken(net);
