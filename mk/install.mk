@@ -14,7 +14,8 @@ INSTALLED_PROGRAMS = $(addprefix $(STAGE)/,$(notdir $(PROGRAMS)))
 
 # All that the nets need of Intel's wheel.
 OPENVINO_FILES = $(wildcard $(addprefix $(OPENVINO)/libs/,libopenvino.so.* libopenvino_c.so.* \
-    libopenvino_onnx_frontend.so.* libopenvino_*_cpu_plugin.so libtbb.so.*))
+    libopenvino_onnx_frontend.so.* libopenvino_ir_frontend.so.* \
+    libopenvino_*_cpu_plugin.so libtbb.so.*))
 
 # What is installed finds its libraries relative to itself, so it can be moved as a whole.
 $(STAGE)/$(SHARED): $(LIBRARY_OBJECTS) mk/exports.map

@@ -73,9 +73,8 @@ static void print_mean(et_net *net, const char *name, float face_width)
 static void print_means(et_settings settings)
 {
     et_net *net = NULL;
-    unsigned long checksum;
     settings.threads = 1;
-    check(et_sface_open(&net, &settings, &checksum));
+    check(et_sface_open(&net, &settings));
     puts("#include \"face/population.h\"");
     print_mean(net, "sharp", 0);
     print_mean(net, "small", ET_SMALL_FACE);

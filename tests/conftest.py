@@ -25,6 +25,7 @@ os.environ |= {
     "ET_TEST_COMMAND": str(BUILD / "eigentrack"),
     "HF_ENDPOINT": "file:///no-hub",  # no test reaches the real one
     "OPENBLAS_NUM_THREADS": "1",  # for NumPy, whose idle threads spin
+    "XDG_CACHE_HOME": str(BUILD / "cache"),  # not the user's
     "TBB_ENABLE_SANITIZERS": "1",
     "ASAN_OPTIONS": f"exitcode={CRASHED}:allocator_may_return_null=1",
     "UBSAN_OPTIONS": f"exitcode={CRASHED}:print_stacktrace=1",

@@ -32,10 +32,9 @@ int et_describer_open(et_describer **describer, const et_settings *settings)
         return ET_ERR_MEMORY;
     const bool has_net = settings->engine == ET_ENGINE_NEURAL;
     *d = (et_describer){.features = has_net ? neural : classic};
-    unsigned long checksum = 0;
-    const int status = has_net ? et_sface_open(&d->net, settings, &checksum) : ET_OK;
-    (void)snprintf(d->recipe, sizeof d->recipe, "%s/%d/%lx", has_net ? "sface" : ET_PIXEL_RECIPE,
-                   REVISION, checksum);
+    const int status = has_net ? et_sface_open(&d->net, settings) : ET_OK;
+    (void)snprintf(d->recipe, sizeof d->recipe, "%s/%d/%x", has_net ? "sface" : ET_PIXEL_RECIPE,
+                   REVISION, d->net ? et_net_checksum(d->net) : 0);
     if (status)
         et_describer_close(describer);
     return status;

@@ -1,5 +1,6 @@
 #include "face/models.h"
 
+#include "base/folders.h"
 #include "base/log.h"
 
 #include <errno.h>
@@ -24,13 +25,6 @@ const et_model_source *et_model_published(et_model model)
     return (unsigned)model < ET_MODELS ? &published[model] : NULL;
 }
 
-/* An empty variable counts as none. */
-static const char *variable(const char *name)
-{
-    const char *value = getenv(name);
-    return value && *value ? value : NULL;
-}
-
 char *et_models_join(const char *folder, const char *name)
 {
     const bool has_slash = *folder && folder[strlen(folder) - 1] == '/';
@@ -40,15 +34,13 @@ char *et_models_join(const char *folder, const char *name)
 
 int et_models_folder(const char *chosen, char **folder, const et_log *log)
 {
-    const char *named = chosen && *chosen ? chosen : variable("EIGENTRACK_MODELS");
-    const char *data = variable("XDG_DATA_HOME"), *home = variable("HOME");
+    const char *named = chosen && *chosen ? chosen : getenv("EIGENTRACK_MODELS");
+    char data[PATH_MAX];
     *folder = NULL;
-    if (named)
+    if (named && *named)
         *folder = strdup(named);
-    else if (data && *data == '/') /* the XDG specification voids a relative one */
-        *folder = et_models_join(data, "eigentrack/models");
-    else if (home)
-        *folder = et_models_join(home, ".local/share/eigentrack/models");
+    else if (et_user_folder(data, "XDG_DATA_HOME", ".local/share"))
+        *folder = et_models_join(data, "models");
     else
         return et_fail(log, ET_ERR_MODELS, "no folder for the nets: set EIGENTRACK_MODELS or HOME");
     return *folder ? ET_OK : ET_ERR_MEMORY;

@@ -2,6 +2,7 @@
 #include "face/models.h"
 
 #include "base/atomic.h"
+#include "base/folders.h"
 #include "base/log.h"
 #include "base/spool.h"
 
@@ -137,22 +138,13 @@ static int receive(const et_model_source *source, const et_atomic *file, const e
                    *reason ? reason : curl_easy_strerror(code));
 }
 
-/* A failure shows when the file is opened. */
-static void make_parents(char *path)
-{
-    for (char *slash = path; (slash = strchr(slash + 1, '/')); *slash = '/') {
-        *slash = '\0';
-        mkdir(path, 0777);
-    }
-}
-
 int et_model_fetch(const et_model_source *source, const char *folder, const et_stop *stop,
                    const et_log *log)
 {
     char *path = et_models_join(folder, source->file);
     if (!path)
         return ET_ERR_MEMORY;
-    make_parents(path);
+    et_make_parents(path, 0777);
     et_atomic file;
     et_model_state state;
     int err = et_atomic_open(&file, path, 0666, true, log);

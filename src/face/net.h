@@ -19,9 +19,12 @@ typedef struct et_net_settings {
 typedef struct et_net et_net;
 typedef struct et_net_copy et_net_copy;
 
-/* Reads and compiles nothing yet. */
+/* Compiles nothing yet. */
 int et_net_open(et_net **net, const et_net_settings *settings);
 void et_net_close(et_net **net);
+
+/* Of the net's file. */
+uint32_t et_net_checksum(const et_net *net);
 
 /* Compiles so many copies now, unless a thread is at it. A failure shows at the next use. */
 void et_net_prepare(et_net *net, int copies);

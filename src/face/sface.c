@@ -1,44 +1,23 @@
 #include "face/sface.h"
 
-#include "base/log.h"
 #include "face/crop.h"
 #include "face/models.h"
 #include "face/population.h"
 
 #include <cblas.h>
-#include <errno.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <zlib.h>
 
 enum { SIDE = 112, PLANE = SIDE * SIDE };
 
-static int sum_file(const char *path, unsigned long *sum, const et_log *log)
-{
-    FILE *file = fopen(path, "rbe");
-    unsigned char block[1 << 16];
-    *sum = 0;
-    for (size_t got; file && (got = fread(block, 1, sizeof block, file));)
-        *sum = crc32_z(*sum, block, got);
-    const int status = file && !ferror(file)
-                           ? ET_OK
-                           : et_fail(log, ET_ERR_MODELS, "%s: %s", path, strerror(errno));
-    if (file)
-        (void)fclose(file);
-    return status;
-}
-
-int et_sface_open(et_net **net, const et_settings *settings, unsigned long *checksum)
+int et_sface_open(et_net **net, const et_settings *settings)
 {
     char *path;
     int status = et_model_path(settings->models, ET_MODEL_EMBEDDER, &path, &settings->log);
     if (status)
         return status;
-    status = sum_file(path, checksum, &settings->log);
-    if (!status)
-        status = et_net_open(net, &(et_net_settings){path, "data", SIDE, settings->threads,
-                                                     settings->log, .half_will_do = true});
+    status = et_net_open(net, &(et_net_settings){path, "data", SIDE, settings->threads,
+                                                 settings->log, .half_will_do = true});
     free(path);
     return status;
 }

@@ -8,8 +8,7 @@
 
 enum { ET_SFACE_DIMENSION = 128 };
 
-/* The checksum is of the net's file. */
-int et_sface_open(et_net **net, const et_settings *settings, unsigned long *checksum);
+int et_sface_open(et_net **net, const et_settings *settings);
 
 /* Writes the crop's embedding, of unit length. */
 int et_sface_embed(et_net *net, const et_crop *crop, float view[ET_SFACE_DIMENSION]);

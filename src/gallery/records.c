@@ -1,12 +1,12 @@
 /* The gallery's format: opening it, and reading and writing crops and likenesses. */
 #include "gallery/records.h"
 
+#include "base/checksum.h"
 #include "base/log.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <zlib.h>
 
 /* docs/gallery.md explains the tables. Files of this format must open in every later version. */
 static const et_database_kind gallery_kind = {
@@ -29,16 +29,11 @@ static const et_database_kind gallery_kind = {
 };
 
 /* SQLite notices damage to its own structures, but not to the bytes of a blob. */
-static uint32_t checksum(uint32_t so_far, const void *bytes, size_t size)
-{
-    return (uint32_t)crc32_z(so_far, bytes, size);
-}
-
 static uint32_t checksum_crops(const et_crops *crops, int first)
 {
     uint32_t sum = 0;
     for (int i = first; i < crops->count; i++)
-        sum = checksum(sum, crops->items[i].pixels, ET_CROP_PIXELS);
+        sum = et_checksum(sum, crops->items[i].pixels, ET_CROP_PIXELS);
     return sum;
 }
 
@@ -151,7 +146,7 @@ static int check_likeness(void *db, sqlite3_stmt *row)
     const void *bytes = sqlite3_column_blob(row, 1);
     if (!bytes && sqlite3_errcode(sqlite3_db_handle(row)) == SQLITE_NOMEM)
         return ET_ERR_MEMORY;
-    const bool sound = bytes && checksum(0, bytes, size) == sqlite3_column_int64(row, 0);
+    const bool sound = bytes && et_checksum(0, bytes, size) == sqlite3_column_int64(row, 0);
     return sound ? ET_OK : et_database_damaged(db);
 }
 
@@ -183,7 +178,7 @@ int et_records_write_likeness(et_gallery *gallery, int64_t person, const et_like
         gallery->db,
         "REPLACE INTO likeness SELECT id, ?, ?, ? FROM person WHERE id = ? AND checksum = ?",
         ET_VALUES(et_text(likeness->recipe),
-                  et_integer(checksum(0, likeness->bytes, likeness->size)),
+                  et_integer(et_checksum(0, likeness->bytes, likeness->size)),
                   et_blob(likeness->bytes, likeness->size), et_integer(person),
                   et_integer(likeness->basis)));
 }

@@ -1,11 +1,11 @@
 #include "track/results.h"
 
+#include "base/checksum.h"
 #include "track/results_store.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <zlib.h>
 
 static const et_database_kind kind = {
     .noun = "results file",
@@ -79,7 +79,7 @@ void et_results_close(et_results **results)
 
 static et_value checksum(const void *bytes, size_t size)
 {
-    return et_integer((int64_t)crc32_z(0, bytes, size));
+    return et_integer(et_checksum(0, bytes, size));
 }
 
 int et_results_add_source(et_results *results, const et_footage *s)
