@@ -70,7 +70,7 @@ static int64_t find_break(const et_namer *namer, const et_subject *subject, int6
 }
 
 /* Gives the rest of the trail to a new track. The guesses that lead up to the break may lie on
- * the newcomer, so they go to that track too: it is better unnamed than under the old name. */
+ * the newcomer, so they are erased; a thorough search, which must lose no box, hands them on. */
 static int split(et_namer *namer, et_subject **subject, int64_t stray)
 {
     et_subject *old = *subject;
@@ -116,8 +116,7 @@ static bool drop_stub(et_namer *namer, et_subject *subject, int64_t first_tick)
     const et_scene *first = et_timeline_at(&namer->timeline, first_tick);
     const et_glimpses *waiting = &subject->track.waiting;
     const bool clear = waiting->count && waiting->items[0]->view.crop.quality >= STUB_QUALITY;
-    if (namer->policy.live || namer->policy.thorough || clear || !first ||
-        namer->now.clock - first->at.clock > STUB)
+    if (namer->policy.thorough || clear || !first || namer->now.clock - first->at.clock > STUB)
         return false;
     et_mark *mark;
     for (int64_t t = first_tick; (mark = mark_at(namer, subject, t)); t++)

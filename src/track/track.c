@@ -11,7 +11,6 @@ enum { MOST_WAITING = 8, LOOKS = 8 };
 /* A crop below the first cannot earn a name, and is not worth describing. */
 #define BLANK_QUALITY 0.18f
 #define POOR_QUALITY 0.25f
-#define FAINT_QUALITY 0.4f
 
 /* A crop that is less like its track than this is someone else's. */
 #define SAME_SURPRISE 1.5
@@ -55,7 +54,8 @@ void et_track_free(et_track *track)
     free_glimpses(&track->album);
     et_window_close(&track->features);
     et_window_close(&track->looks);
-    free(track->recent);
+    if (track->recent != track->strongest)
+        free(track->recent);
     free(track->strongest);
 }
 
@@ -127,16 +127,18 @@ int et_track_hand_over(et_track *track, const et_policy *policy, et_track *heir,
     return status ? status : file_waiting(track, policy);
 }
 
+static void match(et_track *track, const et_parts *parts)
+{
+    const int64_t started = et_meter_start(parts->meter);
+    track->generation = et_matcher_generation(parts->matcher);
+    et_matcher_find(parts->matcher, track->strongest, &track->match);
+    et_meter_stop(parts->meter, ET_STAGE_MATCH, started);
+}
+
 void et_track_rematch(et_track *track, const et_policy *policy)
 {
-    et_matcher *matcher = policy->parts->matcher;
-    const int generation = et_matcher_generation(matcher);
-    if (!track->strongest || generation == track->generation)
-        return;
-    track->generation = generation;
-    const int64_t started = et_meter_start(policy->parts->meter);
-    et_matcher_find(matcher, track->strongest, &track->match);
-    et_meter_stop(policy->parts->meter, ET_STAGE_MATCH, started);
+    if (track->strongest && track->generation != et_matcher_generation(policy->parts->matcher))
+        match(track, policy->parts);
 }
 
 static bool is_blank(const et_track *track)
@@ -154,32 +156,42 @@ static bool is_settled(const et_track *track, const et_policy *policy)
             (seen_well || track->described > 1 || track->best_quality < POOR_QUALITY));
 }
 
+/* Whether the crop might tell who this is. */
+static bool may_name(const et_track *track, const et_policy *policy, const et_glimpse *glimpse,
+                     double waited)
+{
+    if (!track->match.sure && quality(glimpse) >= BETTER_QUALITY * track->best_quality)
+        return true;
+    return !is_settled(track, policy) && quality(glimpse) >= USEFUL_QUALITY * track->best_quality &&
+           (track->described < EAGER_CROPS || waited >= track->described - EAGER_CROPS + 1);
+}
+
+/* The novelty from which the crop is checked for a change of person; infinite if it cannot tell. */
+static double novelty_to_check(const et_track *track, const et_policy *policy,
+                               const et_glimpse *glimpse, double waited)
+{
+    if ((waited <= 0 && track->described > 1) || glimpse->tick <= track->verified ||
+        quality(glimpse) < POOR_QUALITY)
+        return INFINITY;
+    const double period = policy->thorough ? CHECK_PERIOD_THOROUGH : CHECK_PERIOD;
+    return URGENT_NOVELTY - (URGENT_NOVELTY - CHECK_NOVELTY) * fmin(1, waited / period);
+}
+
+/* A doubt is always settled by the next review, so no name reaches frames that nobody checked. */
 static int is_wanted(const et_track *track, const et_policy *policy, const et_glimpse *glimpse,
                      double clock, bool *wanted)
 {
-    /* Among faint glimpses of a face without a name, a doubt can wait for a better one. */
-    const bool faint = !policy->live && !track->match.accepted &&
-                       fmaxf(quality(glimpse), track->best_quality) < FAINT_QUALITY;
-    *wanted = !track->described || (track->doubt && !faint);
-    if (track->doubt)
-        return ET_OK;
+    *wanted = !track->described || track->doubt;
     if (*wanted ||
         quality(glimpse) < fmaxf(BLANK_QUALITY, fminf(POOR_QUALITY, track->best_quality / 2)))
         return ET_OK;
+    const double waited = clock - track->described_at;
+    const double needed = may_name(track, policy, glimpse, waited)
+                              ? LEAST_NOVELTY
+                              : novelty_to_check(track, policy, glimpse, waited);
     float novelty;
     const int status = et_patch_novelty(&glimpse->patch, track->looks, &novelty);
-    const double waited = clock - track->described_at;
-    const double period = policy->thorough ? CHECK_PERIOD_THOROUGH : CHECK_PERIOD;
-    const bool unsettled =
-        !is_settled(track, policy) && quality(glimpse) >= USEFUL_QUALITY * track->best_quality &&
-        (track->described < EAGER_CROPS || waited >= track->described - EAGER_CROPS + 1);
-    const bool better =
-        !track->match.sure && quality(glimpse) >= BETTER_QUALITY * track->best_quality;
-    const bool due =
-        (waited > 0 || track->described == 1) && glimpse->tick > track->verified &&
-        quality(glimpse) >= POOR_QUALITY &&
-        novelty >= URGENT_NOVELTY - (URGENT_NOVELTY - CHECK_NOVELTY) * fmin(1, waited / period);
-    *wanted = due || ((unsettled || better) && novelty >= LEAST_NOVELTY);
+    *wanted = novelty >= needed;
     return status;
 }
 
@@ -230,24 +242,22 @@ static int refit(et_track *track, const et_policy *policy)
     for (int i = 0; i < ET_TRACK_WINDOW; i++)
         support = et_support_sum(support, track->crops[i]);
     et_subspace *subspace = NULL;
-    et_signature *recent = NULL, *copy = NULL;
+    et_signature *now = NULL;
     int status = et_window_subspace(track->features, &features->pca, &subspace);
     if (!status)
-        status = et_signature_make(&recent, subspace, support);
-    if (!status && (!track->strongest || support.evidence >= track->strongest->support.evidence))
-        status = et_signature_make(&copy, subspace, support);
+        status = et_signature_make(&now, subspace, support);
     et_subspace_free(&subspace);
-    if (recent) {
+    if (status)
+        return status;
+    if (track->recent != track->strongest)
         free(track->recent);
-        track->recent = recent;
-    }
-    if (copy) {
+    track->recent = now;
+    if (!track->strongest || support.evidence >= track->strongest->support.evidence) {
         free(track->strongest);
-        track->strongest = copy;
-        track->generation = -1;
-        et_track_rematch(track, policy);
+        track->strongest = now;
+        match(track, policy->parts);
     }
-    return status;
+    return ET_OK;
 }
 
 /* Slides the window on by one crop. */

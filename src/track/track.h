@@ -28,7 +28,7 @@ typedef struct et_track {
     et_support crops[ET_TRACK_WINDOW];
     int described;
     float best_quality;
-    et_signature *recent, *strongest; /* the window now, and when it held the most evidence */
+    et_signature *recent, *strongest; /* the window now, and at its most evidence; may be one */
     et_match match;                   /* of the strongest */
     int generation;                   /* of the matcher, when it made the match */
 
