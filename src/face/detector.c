@@ -6,9 +6,14 @@
 
 #include <stdlib.h>
 
-enum { WINDOW = 64 };     /* the side of the net's input for a close look */
-#define WINDOW_FACES 1.9f /* and of what it shows, in faces */
-#define WIDE_FACES 3.4f
+/* A look at one face: the side of the net's input, and of what that shows, in faces. */
+typedef struct window {
+    int side;
+    float faces;
+} window;
+
+static const window close_look = {64, 1.9f}, wide_look = {64, 3.4f}, fine_look = {128, 1.9f};
+
 #define CASCADE_SMALLEST 16.0f
 
 /* The classic engine has no nets. */
@@ -25,7 +30,7 @@ static int open_nets(et_detector *detector, const et_settings *settings)
     et_net_settings net = {path,          ET_YUNET_INPUT,       0, settings->threads,
                            settings->log, .half_will_do = false};
     status = et_net_open(&detector->sweep_net, &net);
-    net.side = WINDOW;
+    net.side = close_look.side;
     if (!status)
         status = et_net_open(&detector->window_net, &net);
     free(path);
@@ -108,20 +113,19 @@ static float inside(float start, float length, float limit)
     return length <= limit ? ET_CLAMP(start, 0, limit - length) : start;
 }
 
-static int look_at(et_detector *detector, const et_picture *picture, et_box expected, float faces,
+static int look_at(et_detector *detector, const et_picture *picture, et_box expected, window look,
                    et_detection *face)
 {
     const float size = et_box_size(expected);
     const et_box bounds = et_picture_bounds(picture);
-    et_box window = et_box_around(et_box_centre(expected), size * faces, size * faces);
-    window.x = inside(window.x, window.w, bounds.w);
-    window.y = inside(window.y, window.h, bounds.h);
+    et_box region = et_box_around(et_box_centre(expected), size * look.faces, size * look.faces);
+    region.x = inside(region.x, region.w, bounds.w);
+    region.y = inside(region.y, region.h, bounds.h);
+    et_net *net = look.side == close_look.side ? detector->window_net : detector->sweep_net;
     et_detections found = {0};
-    const int status =
-        detector->window_net
-            ? et_yunet_find(detector->window_net, picture, window, WINDOW, WINDOW, &found)
-            : et_cascade_find(picture, window, size / 1.3f, size * 1.3f, &found);
-    *face = found.count ? closest_to(&found, expected, faces / WINDOW_FACES) : (et_detection){0};
+    const int status = net ? et_yunet_find(net, picture, region, look.side, look.side, &found)
+                           : et_cascade_find(picture, region, size / 1.3f, size * 1.3f, &found);
+    *face = closest_to(&found, expected, look.faces / close_look.faces);
     free(found.items);
     return status;
 }
@@ -129,13 +133,13 @@ static int look_at(et_detector *detector, const et_picture *picture, et_box expe
 int et_detector_look(et_detector *detector, const et_picture *picture, et_box expected,
                      et_detection *face)
 {
-    return look_at(detector, picture, expected, WINDOW_FACES, face);
+    return look_at(detector, picture, expected, close_look, face);
 }
 
 int et_detector_look_around(et_detector *detector, const et_picture *picture, et_box expected,
                             et_detection *face)
 {
-    const int status = look_at(detector, picture, expected, WIDE_FACES, face);
+    const int status = look_at(detector, picture, expected, wide_look, face);
     return status || face->score == 0 ? status
                                       : et_detector_look(detector, picture, face->box, face);
 }
@@ -160,13 +164,19 @@ static et_detection mirrored_face(const et_detection *face, float width)
     return mirror;
 }
 
-/* The net's errors in a mirror are other errors, so the mean of both looks is closer. */
+/* Landmarks are more exact in a larger window. The net's errors in a mirror are other errors, so
+ * the mean of both looks is closer still. */
 int et_detector_refine(et_detector *detector, const et_picture *picture, et_detection *face)
 {
+    et_detection seen;
+    int status = look_at(detector, picture, face->box, fine_look, &seen);
+    if (status)
+        return status;
+    if (seen.score > 0)
+        *face = seen;
     const float width = et_picture_bounds(picture).w;
     const et_picture mirror = mirrored(*picture);
-    et_detection seen = mirrored_face(face, width);
-    const int status = look_at(detector, &mirror, seen.box, WINDOW_FACES, &seen);
+    status = look_at(detector, &mirror, mirrored_face(face, width).box, fine_look, &seen);
     if (seen.score > 0) {
         seen = mirrored_face(&seen, width);
         et_detection_blend(face, &seen, 0.5f);
