@@ -68,26 +68,49 @@ typedef struct target {
     int width, height;
 } target;
 
+/* Lines are taken several at a time, which reads each column's taps once for all of them. */
+enum { LINES = 4 };
+
+static void blend_columns(const taps *columns, const float *lines, ptrdiff_t length, target out)
+{
+    float *rows[LINES];
+    for (int i = 0; i < LINES; i++)
+        rows[i] = out.origin + ET_MIN(i, out.height - 1) * out.step_y;
+    for (ptrdiff_t x = 0; x < out.width; x++) {
+        const taps t = columns[x];
+        float sums[LINES];
+        for (int i = 0; i < LINES; i++) {
+            const float *line = lines + ET_MIN(i, out.height - 1) * length;
+            sums[i] = (t.weight[0] * line[t.at[0]] + t.weight[1] * line[t.at[1]]) +
+                      (t.weight[2] * line[t.at[2]] + t.weight[3] * line[t.at[3]]);
+        }
+        for (int i = 0; i < LINES; i++)
+            rows[i][x * out.step_x] = sums[i];
+    }
+}
+
 static int resample(const et_plane *plane, et_box region, target out)
 {
     if (out.width < 1)
         return ET_OK;
     const float dx = region.w / (float)out.width, dy = region.h / (float)out.height;
-    taps *columns = malloc((size_t)out.width * sizeof *columns + plane->width * sizeof(float));
+    const ptrdiff_t length = plane->width;
+    taps *columns = malloc((size_t)out.width * sizeof *columns + LINES * length * sizeof(float));
     if (!columns)
         return ET_ERR_MEMORY;
-    float *line = (float *)(columns + out.width);
+    float *lines = (float *)(columns + out.width);
     for (int x = 0; x < out.width; x++)
         columns[x] = taps_around(region.x + ((float)x + 0.5f) * dx, ET_MAX(dx, 1), plane->width);
     const int first = columns[0].at[0], count = columns[out.width - 1].at[ET_TAPS - 1] - first + 1;
-    for (int y = 0; y < out.height; y++) {
-        const float centre = region.y + ((float)y + 0.5f) * dy;
-        blend_rows(plane, taps_around(centre, ET_MAX(dy, 1), plane->height), first, count,
-                   line + first);
-        float *to = out.origin + y * out.step_y;
-        for (const taps *t = columns; t < columns + out.width; t++, to += out.step_x)
-            *to = (t->weight[0] * line[t->at[0]] + t->weight[1] * line[t->at[1]]) +
-                  (t->weight[2] * line[t->at[2]] + t->weight[3] * line[t->at[3]]);
+    for (int y = 0; y < out.height; y += LINES) {
+        const target band = {out.origin + y * out.step_y, out.step_x, out.step_y, out.width,
+                             ET_MIN(LINES, out.height - y)};
+        for (int i = 0; i < band.height; i++) {
+            const float centre = region.y + ((float)(y + i) + 0.5f) * dy;
+            blend_rows(plane, taps_around(centre, ET_MAX(dy, 1), plane->height), first, count,
+                       lines + i * length + first);
+        }
+        blend_columns(columns, lines, length, band);
     }
     free(columns);
     return ET_OK;

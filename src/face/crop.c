@@ -8,7 +8,6 @@ static const et_point anchors[ET_LANDMARKS] = {{38.2946f, 51.6963f},
                                                {56.0252f, 71.7366f},
                                                {41.5493f, 92.3655f},
                                                {70.7299f, 92.2041f}};
-#define ANCHOR_SIDE 112.0f
 #define FACE_IN_CROP 0.7f /* the width of a detector's box over the side of its crop */
 
 /* A rotation, scale and shift, with points as complex numbers: z -> turn * z + shift. */
@@ -27,7 +26,8 @@ static similarity align(const et_detection *face)
     float complex from[ET_LANDMARKS], to[ET_LANDMARKS], from_mean = 0, to_mean = 0;
     for (int i = 0; i < ET_LANDMARKS; i++) {
         from[i] = as_complex(face->landmarks[i]);
-        to[i] = (as_complex(anchors[i]) + 0.5f + 0.5f * I) * (ET_CROP_SIDE / ANCHOR_SIDE);
+        to[i] =
+            (as_complex(anchors[i]) + 0.5f + 0.5f * I) * ((float)ET_CROP_SIDE / ET_ENLARGED_SIDE);
         from_mean += from[i] / ET_LANDMARKS;
         to_mean += to[i] / ET_LANDMARKS;
     }
@@ -163,19 +163,23 @@ void et_crop_mirror(et_crop *mirror, const et_crop *crop)
             mirror->pixels[y * ET_CROP_SIDE + x] = crop->pixels[(y + 1) * ET_CROP_SIDE - 1 - x];
 }
 
-void et_crop_enlarge(et_raster out, const et_crop *crop)
+void et_crop_enlarge(float out[ET_ENLARGED_SIDE * ET_ENLARGED_SIDE], const et_crop *crop)
 {
-    float values[ET_CROP_PIXELS];
-    for (int i = 0; i < ET_CROP_PIXELS; i++)
-        values[i] = crop->pixels[i];
-    const et_raster from = {values, ET_CROP_SIDE, ET_CROP_SIDE, ET_CROP_SIDE};
-    const float step = ET_CROP_SIDE / (float)out.width;
-    for (int x = 0; x < out.width; x++) {
-        const cubic across = cubic_at(((float)x + 0.5f) * step, ET_CROP_SIDE);
-        for (int y = 0; y < out.height; y++) {
-            const cubic down = cubic_at(((float)y + 0.5f) * step, ET_CROP_SIDE);
-            const float value = interpolate(from, &across, &down);
-            out.values[y * out.stride + x] = ET_CLAMP(value, 0, 255);
+    enum { SIDE = ET_ENLARGED_SIDE };
+    cubic taps[SIDE];
+    for (int i = 0; i < SIDE; i++)
+        taps[i] = cubic_at(((float)i + 0.5f) * ((float)ET_CROP_SIDE / SIDE), ET_CROP_SIDE);
+    float wide[ET_CROP_SIDE][SIDE] = {0};
+    for (int y = 0; y < ET_CROP_SIDE; y++)
+        for (int x = 0; x < SIDE; x++)
+            for (int i = 0; i < 4; i++)
+                wide[y][x] +=
+                    taps[x].weight[i] * (float)crop->pixels[y * ET_CROP_SIDE + taps[x].at[i]];
+    for (int y = 0; y < SIDE; y++)
+        for (int x = 0; x < SIDE; x++) {
+            float value = 0;
+            for (int i = 0; i < 4; i++)
+                value += taps[y].weight[i] * wide[taps[y].at[i]][x];
+            out[y * SIDE + x] = ET_CLAMP(value, 0, 255);
         }
-    }
 }

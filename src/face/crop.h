@@ -22,7 +22,8 @@ int et_crop_shrink(et_crop *small, const et_crop *crop, float face_width);
 
 void et_crop_mirror(et_crop *mirror, const et_crop *crop);
 
-/* Enlarges a crop to fill a square raster, with a cubic filter. */
-void et_crop_enlarge(et_raster out, const et_crop *crop);
+/* Enlarges a crop to the size that SFace takes, with a cubic filter. */
+enum { ET_ENLARGED_SIDE = 112 };
+void et_crop_enlarge(float out[ET_ENLARGED_SIDE * ET_ENLARGED_SIDE], const et_crop *crop);
 
 #endif

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { SIDE = 112, PLANE = SIDE * SIDE };
+enum { SIDE = ET_ENLARGED_SIDE, PLANE = SIDE * SIDE };
 
 int et_sface_open(et_net **net, const et_settings *settings)
 {
@@ -38,7 +38,7 @@ int et_sface_embed(et_net *net, const et_crop *crop, float view[ET_SFACE_DIMENSI
     if (!status)
         status = et_net_input(copy, SIDE, SIDE, &planes);
     if (!status) {
-        et_crop_enlarge((et_raster){planes, SIDE, SIDE, SIDE}, crop);
+        et_crop_enlarge(planes, crop);
         for (ptrdiff_t colour = 1; colour < 3; colour++)
             memcpy(planes + colour * PLANE, planes, PLANE * sizeof *planes);
         status = et_net_run(copy);

@@ -6,24 +6,22 @@
 
 #define LEAST_SCORE 0.25f
 
-/* Turns luma in the green plane, and chroma at half size, into blue, green and red (BT.601). */
-static void to_colour(float *restrict planes, const float *restrict chroma, int width, int height,
-                      bool full_range)
+/* Turns luma in the green row, and chroma of half its length, into blue, green and red (BT.601). */
+static void colour_row(float *restrict blue, float *restrict green, float *restrict red,
+                       const float *restrict cb, const float *restrict cr, int width,
+                       bool full_range)
 {
-    const ptrdiff_t size = (ptrdiff_t)width * height;
     const float black = full_range ? 0 : 16, gain = full_range ? 1 : 255.0f / 219;
-    for (ptrdiff_t y = 0; y < height; y++) {
-        float *restrict blue = planes + y * width, *restrict green = blue + size,
-                        *restrict red = green + size;
-        const float *cb = chroma + y / 2 * (width / 2), *cr = cb + size / 4;
-        for (ptrdiff_t pair = 0; pair < width / 2; pair++)
-            for (ptrdiff_t x = 2 * pair; x < 2 * pair + 2; x++) {
-                const float luma = green[x] - black, u = cb[pair] - 128, v = cr[pair] - 128;
-                blue[x] = gain * (luma + 1.772f * u);
-                green[x] = gain * (luma - 0.344f * u - 0.714f * v);
-                red[x] = gain * (luma + 1.402f * v);
-            }
-    }
+#pragma omp simd
+    for (ptrdiff_t pair = 0; pair < width / 2; pair++)
+#pragma GCC unroll 2
+        for (int i = 0; i < 2; i++) {
+            const ptrdiff_t x = 2 * pair + i;
+            const float luma = green[x] - black, u = cb[pair] - 128, v = cr[pair] - 128;
+            blue[x] = gain * (luma + 1.772f * u);
+            green[x] = gain * (luma - 0.344f * u - 0.714f * v);
+            red[x] = gain * (luma + 1.402f * v);
+        }
 }
 
 static int fill_input(float *planes, const et_picture *picture, et_box region, int width,
@@ -39,8 +37,12 @@ static int fill_input(float *planes, const et_picture *picture, et_box region, i
         status = et_picture_resample(
             picture, i + 1, region,
             (et_raster){chroma + i * size / 4, width / 2, height / 2, width / 2});
-    if (!status)
-        to_colour(planes, chroma, width, height, picture->full_range);
+    for (ptrdiff_t y = 0; y < height && !status; y++) {
+        float *blue = planes + y * width;
+        const float *cb = chroma + y / 2 * (width / 2);
+        colour_row(blue, blue + size, blue + 2 * size, cb, cb + size / 4, width,
+                   picture->full_range);
+    }
     free(chroma);
     return status;
 }
