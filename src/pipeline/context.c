@@ -4,6 +4,7 @@
 #include "gallery/odds.h"
 #include "gallery/store.h"
 
+#include <math.h>
 #include <pthread.h>
 #include <sched.h>
 #include <stdlib.h>
@@ -153,11 +154,24 @@ int et_context_threads(const et_context *context)
     return context->settings.threads;
 }
 
+static bool has_every_core(const et_context *context)
+{
+    return context->settings.threads >= core_count();
+}
+
+/* A heavy input will outlast the others, and should not then be left on one core. Its threads are
+ * fixed when it opens, so under a tighter bound it cannot have them. */
+int et_context_share(const et_context *context, int inputs, double weight)
+{
+    const int threads = context->settings.threads, even = ET_MAX(1, threads / inputs);
+    return has_every_core(context) ? ET_MAX(even, (int)ceil(threads * weight - 0.25)) : even;
+}
+
 /* The follower and the namer have a thread each. With the whole machine to use, the decoder may
  * fill the time that they leave idle; under a tighter bound it must not. */
 int et_context_decoders(const et_context *context, int threads)
 {
-    return context->settings.threads >= core_count() ? threads : ET_MAX(1, threads - 2);
+    return has_every_core(context) ? threads : ET_MAX(1, threads - 2);
 }
 
 et_describer *et_context_describer(et_context *context)

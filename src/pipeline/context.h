@@ -12,6 +12,10 @@ et_engine et_context_engine(const et_context *context);    /* never ET_ENGINE_DE
 int et_context_threads(const et_context *context);         /* at least 1 */
 const char *et_context_gallery(const et_context *context); /* its path, or NULL */
 
+/* The threads for one of so many inputs that are analysed side by side, which is `weight` of the
+ * whole job, from 0 to 1. */
+int et_context_share(const et_context *context, int inputs, double weight);
+
 /* How many of an input's `threads` its reader may decode on. */
 int et_context_decoders(const et_context *context, int threads);
 

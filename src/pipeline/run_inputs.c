@@ -20,6 +20,7 @@ enum { FRAMES_PER_REPORT = 16 };
 typedef struct batch {
     et_running *run;
     struct input *inputs;
+    double bytes;         /* of them all */
     atomic_int abandon;   /* the failure that ends the job, if any */
     pthread_mutex_t lock; /* protects the two sums, and calls to on_progress */
     double inputs_done;
@@ -168,6 +169,12 @@ static int examine(input *in, et_reader *reader, int threads)
     return status;
 }
 
+static double size_of(const char *name)
+{
+    struct stat facts;
+    return stat(name, &facts) ? 0 : (double)facts.st_size;
+}
+
 static int work(void *opaque, int index)
 {
     batch *b = opaque;
@@ -182,7 +189,8 @@ static int work(void *opaque, int index)
                              .start = job->start,
                              .end = job->end}};
     int status = in->source.name ? locate(in, name) : ET_ERR_MEMORY;
-    const int threads = ET_MAX(1, et_context_threads(run->context) / run->inputs.count);
+    const int threads =
+        et_context_share(run->context, run->inputs.count, size_of(name) / fmax(b->bytes, 1));
     const et_reader_settings settings = {
         .input = name,
         .start = job->start,
@@ -241,6 +249,8 @@ int et_running_analyse(et_running *run)
         .inputs = calloc((size_t)run->inputs.count + 1, sizeof *b.inputs),
         .lock = PTHREAD_MUTEX_INITIALIZER,
     };
+    ET_EACH (name, &run->inputs)
+        b.bytes += size_of(*name);
     int status = b.inputs ? et_results_create(&run->cast.own, run->log) : ET_ERR_MEMORY;
     if (!status)
         status = et_jobs_run(&(et_jobs){
