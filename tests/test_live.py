@@ -237,7 +237,10 @@ def test_a_wrong_password_is_not_tried_again(eigentrack, camera):
 
 
 @pytest.mark.parametrize("protocol", ["mjpeg", "srt", "udp"])
-def test_protocols_are_live_by_themselves(track, spawn, clips, protocol, sanitizer):
+def test_protocols_are_live_by_themselves(track, spawn, ffmpeg, clips, protocol, sanitizer):
+    if protocol == "srt" and "srt" not in ffmpeg("-protocols").stdout.split():
+        assert "built without" in track("--events", "srt://127.0.0.1:9").process.stderr.read()
+        pytest.skip("this FFmpeg has no SRT")
     if (protocol, sanitizer) == ("udp", "thread"):
         pytest.skip("FFmpeg cancels its UDP thread inside recv, which ThreadSanitizer aborts on")
     where = (
@@ -290,6 +293,11 @@ def test_a_file_on_the_web_is_not_live(eigentrack, ffmpeg, ffprobe, web, media):
     assert (
         ffprobe("-show_entries", "stream=nb_frames", "-of", "csv=p=0", "out.mp4").stdout == "20\n"
     )
+
+
+def test_an_unknown_device_is_named_as_the_cause(eigentrack):
+    done = eigentrack("track", "--input-format", "telescope", "lens=1", status=2)
+    assert "no input format 'telescope'" in done.stderr
 
 
 def test_a_device_goes_through_libavdevice(track, clips):

@@ -8,10 +8,13 @@
 bool et_user_folder(char folder[PATH_MAX], const char *variable, const char *below_home)
 {
     const char *chosen = getenv(variable), *home = getenv("HOME");
-    if (chosen && *chosen == '/') /* the XDG specification voids a relative one */
-        return snprintf(folder, PATH_MAX, "%s/eigentrack", chosen) < PATH_MAX;
-    return home && *home &&
-           snprintf(folder, PATH_MAX, "%s/%s/eigentrack", home, below_home) < PATH_MAX;
+    const bool is_chosen = chosen && *chosen == '/'; /* XDG's rules void a relative one */
+    const char *base = is_chosen ? chosen : home;
+    if (!base || !*base)
+        return false;
+    const char *slash = base[strlen(base) - 1] == '/' ? "" : "/";
+    return snprintf(folder, PATH_MAX, "%s%s%seigentrack", base, slash,
+                    is_chosen ? "" : below_home) < PATH_MAX;
 }
 
 void et_make_parents(const char *path, mode_t mode)

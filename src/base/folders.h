@@ -7,7 +7,7 @@
 #include <sys/types.h>
 
 /* Ours within the folder that an XDG variable names, or else within that variable's default below
- * $HOME. False where there is neither. */
+ * $HOME, given with a closing slash. False where there is neither. */
 bool et_user_folder(char folder[PATH_MAX], const char *variable, const char *below_home);
 
 /* Makes the folders above `path` where it can. A failure shows when the path is used. */

@@ -20,6 +20,7 @@ typedef struct et_picture {
     int width, height;  /* upright, before any aspect correction */
     float aspect;       /* the width of an upright pixel over its height */
     bool full_range;
+    bool pq;     /* its values follow the PQ curve of HDR10 */
     void *owner; /* what keeps the planes alive */
     void (*release)(void *owner);
 } et_picture;

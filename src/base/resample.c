@@ -1,6 +1,7 @@
 #include "base/resample.h"
 
 #include "base/kernels.h"
+#include "base/tone.h"
 #include "base/util.h"
 
 #include <math.h>
@@ -143,6 +144,9 @@ int et_picture_resample(const et_picture *picture, int plane, et_box region, et_
     const et_plane *p = plane < picture->plane_count ? &picture->planes[plane] : &no_chroma;
     const et_box bounds = et_picture_bounds(picture);
     const float kx = (float)p->width / bounds.w, ky = (float)p->height / bounds.h;
-    return et_plane_resample(
+    const int status = et_plane_resample(
         p, (et_box){region.x * kx, region.y * ky, region.w * kx, region.h * ky}, out);
+    if (!status && picture->pq)
+        et_tone_map(out, plane, picture->full_range);
+    return status;
 }

@@ -17,7 +17,7 @@ typedef struct et_raster {
 int et_plane_resample(const et_plane *plane, et_box region, et_raster out);
 
 /* The same for one plane of a picture, with `region` in the units of et_picture_bounds.
- * The chroma of a grey picture reads as neutral. */
+ * The chroma of a grey picture reads as neutral, and a PQ picture as an ordinary one. */
 int et_picture_resample(const et_picture *picture, int plane, et_box region, et_raster out);
 
 #endif

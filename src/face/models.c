@@ -39,7 +39,7 @@ int et_models_folder(const char *chosen, char **folder, const et_log *log)
     *folder = NULL;
     if (named && *named)
         *folder = strdup(named);
-    else if (et_user_folder(data, "XDG_DATA_HOME", ".local/share"))
+    else if (et_user_folder(data, "XDG_DATA_HOME", ".local/share/"))
         *folder = et_models_join(data, "models");
     else
         return et_fail(log, ET_ERR_MODELS, "no folder for the nets: set EIGENTRACK_MODELS or HOME");

@@ -15,7 +15,7 @@ void et_net_cache_open(et_net_cache *cache, const char *name, const char *origin
 {
     *cache = (et_net_cache){.origin = et_checksum(0, origin, strlen(origin))};
     char folder[PATH_MAX];
-    if (!et_user_folder(folder, "XDG_CACHE_HOME", ".cache") ||
+    if (!et_user_folder(folder, "XDG_CACHE_HOME", ".cache/") ||
         snprintf(cache->path, PATH_MAX, "%s/%s", folder, name) >= PATH_MAX)
         *cache->path = '\0';
 }

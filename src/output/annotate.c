@@ -63,8 +63,9 @@ void et_annotator_close(et_annotator **annotator)
 /* `rgba` is as libass has it. */
 static void to_yuv(const et_canvas *canvas, uint32_t rgba, int yuv[3])
 {
-    const float r = (float)(rgba >> 24), g = (float)(rgba >> 16 & 255),
-                b = (float)(rgba >> 8 & 255);
+    const float r = canvas->white * (float)(rgba >> 24),
+                g = canvas->white * (float)(rgba >> 16 & 255),
+                b = canvas->white * (float)(rgba >> 8 & 255);
     const float y = canvas->kr * r + (1 - canvas->kr - canvas->kb) * g + canvas->kb * b;
     const float half = canvas->full_range ? 127.f / 255 : 112.f / 255;
     yuv[0] = (int)lroundf(canvas->full_range ? y : 16 + y * 219 / 255);

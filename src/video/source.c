@@ -166,7 +166,8 @@ static const AVInputFormat *find_format(const et_reader_settings *settings)
 bool et_source_is_local(const et_reader_settings *settings)
 {
     const AVInputFormat *format = find_format(settings);
-    return !et_input_is_url(settings->input) && !(format && format->flags & AVFMT_NOFILE);
+    const bool reads_file = format ? !(format->flags & AVFMT_NOFILE) : !settings->source.format;
+    return reads_file && !et_input_is_url(settings->input);
 }
 
 bool et_source_uses_tls(const et_reader_settings *settings)
@@ -238,6 +239,10 @@ int et_source_prepare(et_source *source, AVFormatContext *context, const char *n
     if (settings->source.format && !source->format)
         return et_fail(&settings->log, ET_ERR_ARGUMENT, "%s: FFmpeg has no input format '%s'", name,
                        settings->source.format);
+    if (et_input_is_url(settings->input) && !has_scheme(settings->input, "rtsp,rtsps") &&
+        !avio_find_protocol_name(settings->input))
+        return et_fail(&settings->log, ET_ERR_ARGUMENT,
+                       "%s: this FFmpeg was built without that protocol", name);
     if (has_scheme(settings->input, "rtsps") && !settings->source.insecure && !checks_rtsps())
         return et_fail(&settings->log, ET_ERR_ARGUMENT,
                        "%s: this FFmpeg cannot check the certificate of an rtsps server; use a "

@@ -212,6 +212,7 @@ int et_view_take(et_picture *picture, AVFrame *frame, et_orientation orientation
     for (int i = 0; i < picture->plane_count; i++)
         picture->planes[i] = et_plane_orient(first_field(borrow(source, i), order), orientation);
     picture->full_range = has_full_range(source);
+    picture->pq = source->color_trc == AVCOL_TRC_SMPTE2084;
     picture->owner = view;
     picture->release = release_view;
     return 0;

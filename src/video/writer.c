@@ -208,6 +208,12 @@ static enum AVPixelFormat canvas_format(const et_writer *writer)
     return has_alpha(format) ? AV_PIX_FMT_YUVA444P : AV_PIX_FMT_YUV444P;
 }
 
+/* ITU-R BT.2408 puts it at 203 nits. Full white would dazzle. */
+static float paper_white(enum AVColorTransferCharacteristic curve)
+{
+    return curve == AVCOL_TRC_SMPTE2084 ? 0.58f : curve == AVCOL_TRC_ARIB_STD_B67 ? 0.75f : 1;
+}
+
 static int paint(const et_writer *writer, AVFrame *pixels, const et_frame *frame)
 {
     /* Players take an untagged picture's matrix from its size. */
@@ -227,6 +233,7 @@ static int paint(const et_writer *writer, AVFrame *pixels, const et_frame *frame
         .full_range = pixels->color_range == AVCOL_RANGE_JPEG,
         .kr = (float)av_q2d(luma->cr),
         .kb = (float)av_q2d(luma->cb),
+        .white = paper_white(pixels->color_trc),
     };
     return writer->settings.paint ? writer->settings.paint(writer->settings.opaque, &canvas)
                                   : ET_OK;

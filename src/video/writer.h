@@ -16,6 +16,7 @@ typedef struct et_canvas {
     int chroma_shift; /* 1 for 4:2:0, whose odd sizes round up; 0 for 4:4:4 */
     bool full_range;
     float kr, kb; /* the weights of red and blue in Y */
+    float white;  /* the share of the range at which paper white lies: less than 1 in HDR */
 } et_canvas;
 
 typedef struct et_writer_settings {
