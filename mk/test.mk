@@ -33,6 +33,7 @@ $(TEST_PROGRAMS): %: %.o $(call objects,tests/support/*.c) $(BUILD)/libtools.a $
 FALLIBLE = $(shell sed -n 's/^FALLIBLE.\(\w*\),.*/\1/p' tests/test_allocation.c) asprintf
 $(BUILD)/tests/test_allocation: private LOCAL_LIBS += $(FALLIBLE:%=-Wl,--wrap=%)
 
+$(BUILD)/tests/fuzz/options: private LOCAL_LIBS += -Wl,--wrap=exit
 $(FUZZERS): %: %.o $(BUILD)/libtools.a $(LIBRARY)
 	$(LINK) -fsanitize=fuzzer $(LOCAL_LIBS)
 

@@ -7,17 +7,23 @@ import pytest
 
 WHITE = {"smpte2084": 0.58, "arib-std-b67": 0.75}
 
+# From the signal of ordinary video, 0 to 1, with its white at 203 nits. HLG is nearly a gain.
+ROOT = "pow(0.0203*pow(SIGNAL,2.4),0.1593)"
+CURVES = {
+    "smpte2084": f"pow((0.8359+18.852*{ROOT})/(1+18.688*{ROOT}),78.84)",
+    "arib-std-b67": "0.75*SIGNAL",
+}
+
 
 @pytest.fixture(params=WHITE)
 def curve(request, ffmpeg, media):
     """Makes plain.mkv, and hdr.mkv from it."""
-    plain = "scale=out_color_matrix=bt709,format=yuv420p,setparams=auto:tv:bt709:bt709:bt709"
-    hdr = (
-        "zscale=t=linear:npl=203,format=gbrpf32le,"
-        f"zscale=p=2020:t={request.param}:m=2020_ncl:r=tv:npl=203,format=yuv420p10le"
-    )
+    plain = "loop=4:1,scale=out_range=tv,format=yuv420p10le"
+    luma = CURVES[request.param].replace("SIGNAL", "clip((val-64)/876,0,1)")
+    pale = "512+(val-512)*0.4"
+    hdr = f"lutyuv='64+876*{luma}':{pale}:{pale},setparams=color_trc={request.param}"
     for name, graph in (("plain.mkv", plain), ("hdr.mkv", f"{plain},{hdr}")):
-        ffmpeg("-i", media.hopper, "-vf", f"{graph},loop=4:1", "-c:v", "ffv1", name)
+        ffmpeg("-i", media.hopper, "-vf", graph, "-c:v", "ffv1", name)
     return request.param
 
 

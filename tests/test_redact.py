@@ -2,6 +2,7 @@
 
 import csv
 import json
+import shutil
 from pathlib import Path
 
 import numpy as np
@@ -52,6 +53,16 @@ def test_a_name_that_means_nobody_is_refused(eigentrack, duo, options, status, c
     words = [duo.gallery if word == "GALLERY" else word for word in options.split()]
     assert cause in eigentrack("redact", *words, "-o", "a.mp4", duo.film, status=status).stderr
     assert not Path("a.mp4").exists()
+
+
+@pytest.mark.parametrize(("chosen", "hidden"), [("Twin", "1"), ("Grace", "0")])
+def test_only_weighs_a_face_against_the_chosen_alone(eigentrack, duo, media, chosen, hidden):
+    shutil.copy(duo.gallery, "g.db")
+    for name in ("Twin", "Other twin"):
+        eigentrack("enroll", "-g", "g.db", "--name", name, media.astronaut)
+    done = eigentrack("redact", "-g", "g.db", "--only", chosen, "-ocsv:-", media.astronaut)
+    row = max(csv.DictReader(done.stdout.splitlines()), key=lambda row: row["confidence"])
+    assert (row["name"], row["unsure"]) == ("", hidden)
 
 
 def test_only_hides_a_face_too_small_to_rule_out(eigentrack, duo, media):

@@ -55,6 +55,12 @@ typedef struct et_log {
     void *opaque;
 } et_log;
 
+/* Strings that the caller owns. */
+typedef struct et_strings {
+    const char *const *items;
+    int count;
+} et_strings;
+
 /* Polled from any thread during long work, which winds up soon after `requested` returns true.
  * A zeroed et_stop never stops. */
 typedef struct et_stop {

@@ -5,12 +5,6 @@
 #include <eigentrack/context.h>
 #include <eigentrack/live.h>
 
-/* Strings that the caller owns. */
-typedef struct et_strings {
-    const char *const *items;
-    int count;
-} et_strings;
-
 typedef struct et_progress {
     const char *output; /* the video that is being written; NULL during the analysis */
     double share;       /* of that task, 0 to 1; NaN when its length is unknown */

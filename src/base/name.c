@@ -87,3 +87,11 @@ int et_name_normalise(char name[ET_MAX_NAME + 1], const char *typed, const et_lo
     free(composed);
     return length <= ET_MAX_NAME ? ET_OK : refuse_long(typed, log);
 }
+
+bool et_name_is_among(const char *name, et_strings names)
+{
+    for (int i = 0; i < names.count; i++)
+        if (!strcmp(names.items[i], name))
+            return true;
+    return false;
+}

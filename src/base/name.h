@@ -7,4 +7,6 @@
 /* Whether it has the form "unknown-N", which is kept for strangers. */
 bool et_name_is_stranger(const char *name);
 
+bool et_name_is_among(const char *name, et_strings names);
+
 #endif

@@ -1,6 +1,7 @@
 #include "gallery/matcher.h"
 
 #include "base/log.h"
+#include "base/name.h"
 #include "base/util.h"
 #include "gallery/odds.h"
 #include "gallery/store.h"
@@ -182,4 +183,17 @@ void et_matcher_find(et_matcher *matcher, const et_signature *signature, et_matc
         match->sure = match->accepted && match->chance * SURE_MARGIN <= matcher->false_names;
     }
     pthread_rwlock_unlock(&matcher->lock);
+}
+
+double et_matcher_chance_among(et_matcher *matcher, const et_signature *signature, et_strings names)
+{
+    const et_features *features = et_describer_features(matcher->describer);
+    const et_grade grade = et_likeness_grade(features, signature);
+    double best = 0;
+    pthread_rwlock_rdlock(&matcher->lock);
+    ET_EACH (p, &matcher->people)
+        if (et_name_is_among(p->name, names))
+            best = fmax(best, et_surprise_between(features->engine, signature, p->grades[grade]));
+    pthread_rwlock_unlock(&matcher->lock);
+    return et_chance(best, names.count);
 }

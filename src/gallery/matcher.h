@@ -32,4 +32,8 @@ double et_matcher_false_names(const et_matcher *matcher);
 
 void et_matcher_find(et_matcher *matcher, const et_signature *signature, et_match *match);
 
+/* The share of strangers who come as close to one of the named people, whoever else is nearer. */
+double et_matcher_chance_among(et_matcher *matcher, const et_signature *signature,
+                               et_strings names);
+
 #endif

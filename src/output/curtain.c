@@ -1,10 +1,10 @@
 #include "output/curtain.h"
 
 #include "base/box.h"
+#include "base/name.h"
 #include "output/cover.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 /* In seconds. A cover comes this long before its face and stays this long after, so that it
  * never shows for an instant, nor lifts for one. It stops at a cut. */
@@ -14,17 +14,9 @@ static const double LINGER = 0.25;
 static const double STEADY = 0.06;
 
 /* A stranger is ruled out as one of the chosen only if this share of all strangers is more like
- * someone enrolled, and the track has a view of this quality: a clear face of about 35 pixels. */
+ * one of them, and the track has a view of this quality: a clear face of about 35 pixels. */
 static const double UNLIKE = 0.2;
 static const float LEGIBLE = 0.6f;
-
-static bool is_listed(et_strings names, const char *person)
-{
-    for (int i = 0; i < names.count; i++)
-        if (!strcmp(names.items[i], person))
-            return true;
-    return false;
-}
 
 bool et_is_unsure(const et_sink *sink, const et_face *face)
 {
@@ -39,8 +31,8 @@ static bool must_hide(const et_sink *sink, const et_face *face)
     const et_redaction *redaction = sink->redaction;
     if (et_is_unsure(sink, face))
         return true;
-    return redaction->only.count ? is_listed(redaction->only, face->person)
-                                 : !is_listed(redaction->keep, face->person);
+    return redaction->only.count ? et_name_is_among(face->person, redaction->only)
+                                 : !et_name_is_among(face->person, redaction->keep);
 }
 
 static int read_until(et_curtain *c, double time)

@@ -81,6 +81,8 @@ int et_redact(et_context *context, const et_job *job, const et_redaction *redact
         status = check_redaction(&run);
     if (!status)
         status = choose(&run, &people, checked.keep.count ? &checked.keep : &checked.only);
+    if (!status && run.roster)
+        et_roster_seek(run.roster, checked.only);
     if (!status)
         status = et_running_analyse(&run);
     status = et_running_end(&run, status);

@@ -22,6 +22,7 @@ struct et_roster {
     int shown_count;
     et_strangers *met;       /* the named people, as this run's sure tracks show them */
     ET_ARRAY(char *) met_as; /* their names, by their numbers from 1 */
+    et_strings sought;
 };
 
 typedef struct entry {
@@ -30,6 +31,7 @@ typedef struct entry {
     double first_time, last_time;
     float evidence;
     et_match match; /* accepted only while the name is this track's */
+    double chance;  /* for its label */
     bool settled;
     int stranger;
     ET_ARRAY(const struct entry *) company; /* the tracks that are within a MOMENT of it */
@@ -62,6 +64,11 @@ void et_roster_close(et_roster **roster)
     free((*roster)->shown_as.items);
     free(*roster);
     *roster = NULL;
+}
+
+void et_roster_seek(et_roster *roster, et_strings names)
+{
+    roster->sought = names;
 }
 
 static int rebuild_signature(et_roster *roster, const et_appearance *track,
@@ -132,9 +139,11 @@ int et_roster_meet(et_roster *roster, const et_track_list *tracks)
 }
 
 /* A face in poor light may be far from its enrolled crops, yet very near a better view of itself
- * from the same day. */
+ * from the same day. Not so in pixels, where two people in one room and light are as near. */
 static void link_to_met(et_roster *roster, const et_signature *signature, et_match *match)
 {
+    if (et_describer_features(roster->describer)->engine == ET_ENGINE_CLASSIC)
+        return;
     const double needed = et_matcher_false_names(roster->matcher);
     const int number =
         et_strangers_find(roster->met, signature, &(et_clues){.risk = needed / LINK_MARGIN});
@@ -154,6 +163,9 @@ static int match_entry(et_roster *roster, const et_track_list *tracks, entry *e)
         et_matcher_find(roster->matcher, signature, &e->match);
         if (!e->match.accepted && !e->match.contested)
             link_to_met(roster, signature, &e->match);
+        e->chance = roster->sought.count
+                        ? et_matcher_chance_among(roster->matcher, signature, roster->sought)
+                        : e->match.chance;
         e->evidence = signature->support.evidence;
     }
     free(signature);
@@ -235,7 +247,7 @@ static int settle_entry(et_roster *roster, const et_track_list *tracks, entry *e
 static int label_entry(et_roster *roster, const et_track_list *tracks, const entry *e)
 {
     et_label label = {
-        .named = e->match.accepted, .distance = e->match.distance, .chance = e->match.chance};
+        .named = e->match.accepted, .distance = e->match.distance, .chance = e->chance};
     memcpy(label.nearest, e->match.name, sizeof label.nearest);
     memcpy(label.person, e->match.name, sizeof label.person);
     if (!label.named) {

@@ -29,6 +29,10 @@ typedef struct et_track_list {
 int et_roster_open(et_roster **roster, et_describer *describer, et_matcher *matcher);
 void et_roster_close(et_roster **roster);
 
+/* From now on a label's chance is that of being one of these people, unless there are none. The
+ * names are borrowed. */
+void et_roster_seek(et_roster *roster, et_strings names);
+
 /* Takes note of how the surely named people of a source look, which helps to name their poorer
  * tracks in every source that is settled afterwards. */
 int et_roster_meet(et_roster *roster, const et_track_list *tracks);
