@@ -72,6 +72,19 @@ def test_a_name_stops_where_only_the_face_changes(shoot, track):
     assert set(range(54, 100)) <= set(frames_of(rows, "unknown-1"))
 
 
+def test_faint_faces_on_either_side_of_a_cover_are_not_one_track(shoot, eigentrack):
+    """With no gallery yet: a later export would give all of that track one name."""
+    small = "scale=40:40:flags=area"
+    graph = (
+        f"{GRACE},{small},pad=320:180:150:50:gray[a];{STRANGER},{small}[b];"
+        "[a][b]overlay=150:50:enable='gte(n,50)',"
+        "drawbox=150:50:40:40:gray:t=fill:enable='between(n,42,49)'"
+    )
+    lines = eigentrack("track", shoot(graph, 4)).stdout.splitlines()
+    (before,), (after,) = (json.loads(lines[frame])["faces"] for frame in (20, 80))
+    assert before["track"] != after["track"]
+
+
 @pytest.mark.parametrize("seconds", [0.4, 1.5])
 def test_a_name_does_not_cross_a_dissolve(shoot, track, seconds):
     graph = f"{GRACE}[a];{STRANGER}[b];[a][b]xfade=duration={seconds}:offset=2"

@@ -23,7 +23,7 @@ typedef struct et_tile {
     float largest; /* larger faces are left to a coarser tile */
 } et_tile;
 
-/* Appends what may be faces in the tile, down to low scores: et_detector_look is the judge. */
+/* Appends what may be faces in the tile, down to low scores: et_detector_look decides. */
 int et_detector_sweep(et_detector *detector, const et_picture *picture, const et_tile *tile,
                       et_detections *found);
 

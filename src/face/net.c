@@ -3,14 +3,11 @@
 #include "base/checksum.h"
 #include "base/log.h"
 #include "base/util.h"
-#include "face/net_cache.h"
+#include "face/net_compiler.h"
 
 #include <errno.h>
-#include <openvino/c/openvino.h>
 #include <pthread.h>
-#include <signal.h>
 #include <stdatomic.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -25,15 +22,13 @@ struct et_net_copy {
 
 struct et_net {
     et_net_settings settings;
-    uint32_t checksum;
     atomic_bool broken;
     pthread_mutex_t lock; /* guards all that follows */
     pthread_cond_t changed;
     et_net_copy *idle;
     int copies;
     bool compiling;
-    ov_core_t *core; /* this and the cache belong to the thread that is compiling */
-    et_net_cache cache;
+    et_net_compiler compiler; /* belongs to the thread that is compiling */
     char path[];
 };
 
@@ -44,10 +39,11 @@ int et_net_open(et_net **net, const et_net_settings *settings)
     if (!n)
         return ET_ERR_MEMORY;
     *n = (et_net){.settings = *settings,
+                  .compiler.settings = &n->settings,
                   .lock = PTHREAD_MUTEX_INITIALIZER,
                   .changed = PTHREAD_COND_INITIALIZER};
     n->settings.path = memcpy(n->path, settings->path, path_size);
-    if (et_checksum_file(n->path, &(et_stop){0}, &n->checksum))
+    if (et_checksum_file(n->path, &(et_stop){0}, &n->compiler.checksum))
         return ET_OK;
     const int status = et_fail(&settings->log, ET_ERR_MODELS, "%s: %s", n->path, strerror(errno));
     et_net_close(net);
@@ -56,7 +52,7 @@ int et_net_open(et_net **net, const et_net_settings *settings)
 
 uint32_t et_net_checksum(const et_net *net)
 {
-    return net->checksum;
+    return net->compiler.checksum;
 }
 
 static void free_copy(et_net_copy *copy)
@@ -76,8 +72,7 @@ void et_net_close(et_net **net)
         next = copy->next_idle;
         free_copy(copy);
     }
-    ov_core_free(n->core);
-    et_net_cache_close(&n->cache);
+    et_net_compiler_close(&n->compiler);
     pthread_cond_destroy(&n->changed);
     pthread_mutex_destroy(&n->lock);
     free(n);
@@ -94,89 +89,13 @@ static int broken(et_net *net)
     return ET_ERR_MODELS;
 }
 
-static bool shape_input(const et_net_settings *settings, const ov_model_t *model)
-{
-    const int64_t side = settings->side ? settings->side : -1;
-    ov_dimension_t dimensions[] = {{1, 1}, {3, 3}, {side, side}, {side, side}};
-    const ov_partial_shape_t shape = {.rank = {4, 4}, .dims = dimensions};
-    return ov_model_reshape_input_by_name(model, settings->input, shape) == OK;
-}
-
-static const char *precision(const et_net_settings *settings)
-{
-#ifdef __x86_64__
-    if (settings->half_will_do && __builtin_cpu_supports("avx512bf16"))
-        return "bf16";
-#endif
-    (void)settings;
-    return "f32";
-}
-
-/* A compiled net suits one file, one build of OpenVINO and one kind of CPU. */
-static bool open_cache(et_net *net)
-{
-    ov_version_t version = {0};
-    char *cpu = NULL, name[NAME_MAX], origin[1024];
-    const bool known = ov_get_openvino_version(&version) == OK &&
-                       ov_core_get_property(net->core, "CPU", "FULL_DEVICE_NAME", &cpu) == OK;
-    if (known) {
-        (void)snprintf(name, sizeof name, "%s-%d", basename(net->path), net->settings.side);
-        (void)snprintf(origin, sizeof origin, "%s %x %s %s %s", name, net->checksum,
-                       version.buildNumber, cpu, precision(&net->settings));
-        et_net_cache_open(&net->cache, name, origin);
-    }
-    ov_free(cpu);
-    ov_version_free(&version);
-    return known;
-}
-
-static bool open_core(et_net *net)
-{
-    /* The caller's thread does all the work, and is not pinned. */
-    const char *const properties[][2] = {{"NUM_STREAMS", "0"},
-                                         {"INFERENCE_NUM_THREADS", "1"},
-                                         {"ENABLE_CPU_PINNING", "NO"},
-                                         {"INFERENCE_PRECISION_HINT", precision(&net->settings)}};
-    /* OpenVINO gives the thread that loads its plugin a signal stack, and unmaps that when the core
-     * is freed, from whichever thread. Ours gets its own back, lest it be left one that is gone. */
-    stack_t signal_stack;
-    sigaltstack(NULL, &signal_stack);
-    bool opened = ov_core_create(&net->core) == OK;
-    for (int i = 0; i < ET_COUNT(properties) && opened; i++)
-        opened = ov_core_set_property(net->core, "CPU", properties[i][0], properties[i][1]) == OK;
-    opened = opened && open_cache(net); /* the first question about the CPU loads the plugin */
-    sigaltstack(&signal_stack, NULL);
-    return opened;
-}
-
-static bool export_net(void *compiled, const char *path)
-{
-    return ov_compiled_model_export_model(compiled, path) == OK;
-}
-
-static bool load_or_compile(et_net *net, ov_compiled_model_t **compiled)
-{
-    et_net_cache *cache = &net->cache;
-    if (et_net_cache_load(cache) &&
-        ov_core_import_model(net->core, cache->bytes, cache->size, "CPU", compiled) == OK)
-        return true;
-    ov_model_t *model = NULL;
-    const bool made = ov_core_read_model(net->core, net->path, NULL, &model) == OK &&
-                      shape_input(&net->settings, model) &&
-                      ov_core_compile_model(net->core, model, "CPU", 0, compiled) == OK;
-    ov_model_free(model);
-    if (made)
-        et_net_cache_save(cache, export_net, *compiled);
-    return made;
-}
-
 static int make_copy(et_net *net, et_net_copy **made)
 {
     et_net_copy *copy = calloc(1, sizeof *copy);
     if (!copy)
         return ET_ERR_MEMORY;
     copy->net = net;
-    if (!(net->core || open_core(net)) || !load_or_compile(net, &copy->compiled) ||
+    if (!et_net_compile(&net->compiler, &copy->compiled) ||
         ov_compiled_model_create_infer_request(copy->compiled, &copy->request) != OK) {
         free_copy(copy);
         return broken(net);
