@@ -20,7 +20,8 @@ fi
 # src/base/blas.c says why OpenBLAS is linked statically wherever it can be.
 if has_archive openblas && has_archive lapacke; then
     echo "DEPS_LIBS += $("$pkg_config" --libs-only-L openblas lapacke) -l:liblapacke.a -l:libopenblas.a" \
-        "-l:libgfortran.so.5 -Wl,--wrap=openblas_num_threads_env,--undefined=__wrap_openblas_num_threads_env"
+        -l:libgfortran.so.5 -Wl,--wrap={openblas_num_threads_env,blas_memory_alloc,blas_memory_free} \
+        -Wl,--undefined=__wrap_openblas_num_threads_env
     echo "OPENBLAS_LICENCES = \$(wildcard" /usr/share/doc/lib{openblas,lapacke}-dev/copyright ")"
 else
     echo "DEPS_LIBS += $("$pkg_config" --libs openblas lapacke)"

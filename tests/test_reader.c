@@ -219,6 +219,15 @@ static void a_file_that_is_cut_off_gives_what_decodes(void **state)
     }
 }
 
+static void a_slow_film_whose_frames_are_reordered_is_whole(void **state)
+{
+    (void)state;
+    test_shell(FFMPEG "-f lavfi -i testsrc=size=64x48:rate=0.2:duration=40 -bf 2 slides.mkv");
+    const reading slides = read_file("slides.mkv");
+    assert_int_equal(slides.status, ET_END);
+    assert_int_equal(slides.count, 8);
+}
+
 static void a_pipe_is_spooled_even_with_its_index_last(void **state)
 {
     (void)state;
@@ -319,6 +328,7 @@ int main(void)
         cmocka_unit_test(a_photo_is_one_frame_whatever_follows_it),
         cmocka_unit_test(what_is_not_footage_is_refused_by_name),
         cmocka_unit_test(a_file_that_is_cut_off_gives_what_decodes),
+        cmocka_unit_test(a_slow_film_whose_frames_are_reordered_is_whole),
         cmocka_unit_test(a_pipe_is_spooled_even_with_its_index_last),
         cmocka_unit_test(a_photo_may_come_through_a_pipe),
         cmocka_unit_test(a_password_is_masked_wherever_it_stands),

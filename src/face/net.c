@@ -84,7 +84,8 @@ static int broken(et_net *net)
 {
     if (!atomic_exchange(&net->broken, true))
         et_say(&net->settings.log, ET_LOG_ERROR,
-               "%s: OpenVINO cannot run this net; `eigentrack models` checks and fetches it",
+               "%s: OpenVINO cannot run this net. Either memory is short, or the file is damaged, "
+               "which `eigentrack models` mends",
                net->path);
     return ET_ERR_MODELS;
 }

@@ -136,7 +136,8 @@ int et_analyse(et_context *context, et_reader *reader, const et_analysis *analys
     const et_namer_settings naming = {analysis->purpose, analysis->stream.live,
                                       analysis->stream.thorough, analysis->on_appearance,
                                       analysis->opaque};
-    int status = et_follower_open(&j.follower, j.parts, &analysis->stream, precise);
+    int status =
+        et_follower_open(&j.follower, j.parts, et_reader_name(reader), &analysis->stream, precise);
     if (!status)
         status = et_namer_open(&j.namer, j.parts, &naming);
     if (!status)

@@ -229,8 +229,8 @@ static int finish(void *opaque, int index, int status)
     if (broke_off(status))
         return vital(b, status);
     et_running_note(b->run, status);
-    if (status && !in->source.frames)
-        return ET_OK;
+    if (status == ET_ERR_LIMIT || (status && !in->source.frames))
+        return ET_OK; /* it is left out, and the others go on */
     return vital(b, et_running_add(b->run, &in->source, NULL));
 }
 

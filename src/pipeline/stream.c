@@ -32,7 +32,7 @@ int et_stream_open(et_stream **stream, et_context *context, const et_stream_sett
     const et_parts *parts = et_context_parts(context);
     const et_namer_settings naming = {ET_FOR_ANSWERS, settings->live,
                                       .thorough = settings->thorough};
-    int status = et_follower_open(&s->follower, parts, settings, false);
+    int status = et_follower_open(&s->follower, parts, "the stream", settings, false);
     if (!status)
         status = et_namer_open(&s->namer, parts, &naming);
     if (status)

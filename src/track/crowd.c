@@ -132,7 +132,8 @@ static int start_trail(et_crowd *crowd, const et_step *step, const et_detection 
                        const et_steps *past)
 {
     if (crowd->trails.count == ET_MAX_FACES)
-        return et_fail(&crowd->log, ET_ERR_LIMIT, "a frame has more than %d faces", ET_MAX_FACES);
+        return et_fail(&crowd->log, ET_ERR_LIMIT, "%s: a frame has more than %d faces",
+                       crowd->source, ET_MAX_FACES);
     if (!ET_RESERVE(&crowd->trails, crowd->trails.count + 1))
         return ET_ERR_MEMORY;
     et_trail *trail = &crowd->trails.items[crowd->trails.count];

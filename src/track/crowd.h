@@ -6,10 +6,11 @@
 
 typedef ET_ARRAY(et_step) et_steps;
 
-/* It starts zeroed, but for its ground and log. */
+/* It starts zeroed, but for its ground, log and source. */
 typedef struct et_crowd {
     et_ground ground;
     et_log log;
+    const char *source; /* for messages */
     ET_ARRAY(et_trail) trails;
     int64_t last_id;
 } et_crowd;

@@ -30,7 +30,7 @@ struct et_follower {
     et_box ignored[];
 };
 
-int et_follower_open(et_follower **follower, const et_parts *parts,
+int et_follower_open(et_follower **follower, const et_parts *parts, const char *source,
                      const et_stream_settings *settings, bool precise)
 {
     const size_t ignored_size = (size_t)settings->ignored_count * sizeof(et_box);
@@ -39,6 +39,7 @@ int et_follower_open(et_follower **follower, const et_parts *parts,
         return ET_ERR_MEMORY;
     f->meter = parts->meter;
     f->crowd.log = parts->log;
+    f->crowd.source = source;
     f->crowd.ground =
         (et_ground){.detector = parts->detector, .settings = *settings, .precise = precise};
     if (ignored_size)

@@ -12,8 +12,9 @@
 
 typedef struct et_follower et_follower;
 
-/* `precise` takes extra care over each crop. */
-int et_follower_open(et_follower **follower, const et_parts *parts,
+/* `source` names the input in messages, and must outlive the follower. `precise` takes extra care
+ * over each crop. */
+int et_follower_open(et_follower **follower, const et_parts *parts, const char *source,
                      const et_stream_settings *settings, bool precise);
 void et_follower_close(et_follower **follower);
 

@@ -101,7 +101,8 @@ static int read_any(et_demuxer *demuxer, AVPacket *packet)
     const bool audio = stream->codecpar->codec_type == AVMEDIA_TYPE_AUDIO;
     if (audio || stream == demuxer->video)
         error = close_jumps(demuxer, stream, packet);
-    else if (packet->pts != AV_NOPTS_VALUE && et_demuxer_is(demuxer, "matroska"))
+    /* Its duration is that of any stream, to when the last packet is shown and not decoded. */
+    if (packet->pts != AV_NOPTS_VALUE && et_demuxer_is(demuxer, "matroska"))
         demuxer->newest = fmax(demuxer->newest, ((double)packet->pts + (double)packet->duration) *
                                                     av_q2d(stream->time_base));
     if (error >= 0 && stream == demuxer->video && packet->size)

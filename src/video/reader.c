@@ -115,6 +115,11 @@ const et_input_facts *et_reader_facts(const et_reader *reader)
     return &reader->decoder.facts;
 }
 
+const char *et_reader_name(const et_reader *reader)
+{
+    return reader->decoder.input.name;
+}
+
 int et_reader_next(et_reader *reader, et_frame *frame)
 {
     if (!reader->ring)

@@ -37,6 +37,9 @@ void et_reader_close(et_reader **reader);
 
 const et_input_facts *et_reader_facts(const et_reader *reader);
 
+/* The input as messages show it, without a password. */
+const char *et_reader_name(const et_reader *reader);
+
 /* Hands over the next frame, which may outlive the reader. After the last one it returns ET_END
  * if the input was read whole, else the error, such as ET_ERR_DAMAGED. */
 int et_reader_next(et_reader *reader, et_frame *frame);
