@@ -9,12 +9,12 @@ import pytest
 
 @pytest.fixture(scope="module")
 def throng(tmp_path_factory, ffmpeg, media):
-    """Four seconds of one face, then 1,536 faces."""
+    """Two minutes of one face, then 1,536 faces."""
     film = tmp_path_factory.mktemp("throng") / "throng.mkv"
     graph = (
         "setsar=1,split[one][many];[one]pad=1920:1280,loop=3:1[calm];"
         "[many]crop=160:160:145:35,scale=40:40,loop=1535:1,tile=48x32[full];"
-        "[calm][full]concat,setpts=N/TB,format=yuv420p"
+        "[calm][full]concat,setpts=30*N/TB,format=yuv420p"
     )
     ffmpeg("-i", media.astronaut, "-filter_complex", graph, "-fps_mode", "passthrough", film)
     return film

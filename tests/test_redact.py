@@ -76,6 +76,14 @@ def test_only_hides_a_face_too_small_to_rule_out(eigentrack, duo, media):
         assert max(Image.open(name).getpixel((131, 117))) < 5
 
 
+def test_a_small_face_that_comes_into_a_large_picture_is_hidden(eigentrack, ffmpeg, media):
+    graph = "color=gray:1920x1080:10:3[stage];[0]scale=84:84[far];[stage][far]overlay=900:500"
+    ffmpeg("-i", media.astronaut, "-filter_complex", graph + ":enable='gte(n,13)'", "far.mp4")
+    done = eigentrack("redact", "-ocsv:-", "far.mp4")
+    rows = [row for row in csv.DictReader(done.stdout.splitlines()) if float(row["w"]) < 20]
+    assert {int(row["frame"]) for row in rows} >= set(range(13, 30))
+
+
 def test_corrections_give_the_same_video(eigentrack, duo):
     keep = ["--keep", "Grace", "--cover", "box"]
     eigentrack("redact", "-g", duo.gallery, *keep, "-o", "a.y4m", "-o", "a.csv", duo.film)

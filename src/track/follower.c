@@ -13,7 +13,8 @@
 #define LEAST_TICK (1.0 / 240)
 #define LOOK_BACK 2.0
 #define DELAY 3.0 /* the look-back, and the time that a lost face may take to come back */
-#define LOOK_BACK_PIXELS (40.0 * 1920 * 1080 / 2)
+#define LOOK_BACK_PIXELS (20.0 * 1920 * 1080)
+#define LOOK_BACK_PIXELS_THOROUGH (20.0 * 3840 * 2160)
 enum { LEAST_LOOK_BACK = 6 }; /* steps, however large they are */
 
 struct et_follower {
@@ -84,7 +85,9 @@ static int remember(et_follower *f, et_step *step)
         et_picture_release(&step->picture);
         return wanted ? ET_ERR_MEMORY : ET_OK;
     }
-    const double room = LOOK_BACK_PIXELS / ((double)step->picture.width * step->picture.height);
+    const double pixels =
+        f->crowd.ground.settings.thorough ? LOOK_BACK_PIXELS_THOROUGH : LOOK_BACK_PIXELS;
+    const double room = pixels / ((double)step->picture.width * step->picture.height);
     int keep = (int)ET_CLAMP(room, LEAST_LOOK_BACK, f->past.count + LEAST_LOOK_BACK);
     keep = ET_MIN(keep, f->past.count);
     while (step->at.clock - f->past.items[f->past.count - keep].at.clock > LOOK_BACK)

@@ -8,17 +8,16 @@
 #define FINEST_AREA_THOROUGH (4096.0f * 2176)
 #define LAYER_RATIO 2.6f /* at most, from one layer's scale to the next */
 #define TILE_SIDE 416.0f
-#define TILE_OVERLAP                                                                               \
-    32.0f /* a face that no tile holds whole is large enough for the next layer                    \
-           */
+#define TILE_OVERLAP 32.0f /* a face that no tile holds whole is for the coarser layer */
 #define LAYER_LARGEST 72.0f
 
 #define COARSE_PERIOD 0.5 /* seconds */
 #define RARITY 1.4        /* above 1, finer layers get less of the time */
 #define THOROUGH_PACE 3.0
-#define STILL_PERIODS 8  /* between searches of a tile that has not changed */
-#define CUT_PERIODS 0.25 /* at least, between searches when cuts come quickly */
-#define CELL_CHANGE 8.0f /* grey levels */
+#define THOROUGH_PERIOD 1.0 /* at most, so that following a face back reaches where it came in */
+#define STILL_PERIODS 8     /* between searches of a tile that has not changed */
+#define CUT_PERIODS 0.25    /* at least, between searches when cuts come quickly */
+#define CELL_CHANGE 8.0f    /* grey levels */
 enum { TILES_A_FRAME = 2 };
 
 typedef struct slot {
@@ -72,8 +71,9 @@ static int add_layer(et_sweeper *sweeper, float scale, float largest)
 {
     const spans across = divide(sweeper->bounds.w, scale), down = divide(sweeper->bounds.h, scale);
     const double cost = fmaxf(1, et_box_area(sweeper->bounds) * scale * scale / COARSE_AREA);
-    const double period =
-        COARSE_PERIOD * pow(cost, RARITY) / (sweeper->thorough ? THOROUGH_PACE : 1);
+    double period = COARSE_PERIOD * pow(cost, RARITY);
+    if (sweeper->thorough)
+        period = fmin(period / THOROUGH_PACE, THOROUGH_PERIOD);
     for (int y = 0; y < down.count; y++)
         for (int x = 0; x < across.count; x++) {
             const et_box region = {(float)x * across.step, (float)y * down.step, across.length,
@@ -135,7 +135,8 @@ static double urgency(const et_sweeper *sweeper, const slot *s, const et_thumbna
     const double periods = (sweeper->clock - s->searched) / s->period;
     if (s->cut_since)
         return s == sweeper->slots.items && periods > 0 ? INFINITY : periods / CUT_PERIODS;
-    return periods < 1 || has_changed(s, sweeper->bounds, now) ? periods : periods / STILL_PERIODS;
+    const bool still = periods >= 1 && !sweeper->thorough && !has_changed(s, sweeper->bounds, now);
+    return still ? periods / STILL_PERIODS : periods;
 }
 
 const et_tile *et_sweeper_next(et_sweeper *sweeper, const et_thumbnail *now, double clock)
