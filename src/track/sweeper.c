@@ -13,6 +13,10 @@
 
 #define COARSE_PERIOD 0.5 /* seconds */
 #define RARITY 1.4        /* above 1, finer layers get less of the time */
+/* Above this a picture is slow to decode, and has more faces that only the finer layers see. Those
+ * get more time, by this power of its area. */
+#define LARGE_AREA (1280.0f * 720)
+#define LARGE_POWER 1.5
 #define THOROUGH_PACE 3.0
 #define THOROUGH_PERIOD 1.0 /* at most, so that following a face back reaches where it came in */
 #define STILL_PERIODS 8     /* between searches of a tile that has not changed */
@@ -67,13 +71,19 @@ static spans divide(float side, float scale)
     return (spans){(int)count, step + overlap, step};
 }
 
+/* Seconds between searches of a layer. */
+static double period_at(const et_sweeper *sweeper, float scale)
+{
+    const double area = et_box_area(sweeper->bounds), cost = area * scale * scale / COARSE_AREA;
+    const double allowance = fmax(1, pow(area / LARGE_AREA, LARGE_POWER));
+    const double period = COARSE_PERIOD * fmax(1, pow(cost, RARITY) / allowance);
+    return sweeper->thorough ? fmin(period / THOROUGH_PACE, THOROUGH_PERIOD) : period;
+}
+
 static int add_layer(et_sweeper *sweeper, float scale, float largest)
 {
     const spans across = divide(sweeper->bounds.w, scale), down = divide(sweeper->bounds.h, scale);
-    const double cost = fmaxf(1, et_box_area(sweeper->bounds) * scale * scale / COARSE_AREA);
-    double period = COARSE_PERIOD * pow(cost, RARITY);
-    if (sweeper->thorough)
-        period = fmin(period / THOROUGH_PACE, THOROUGH_PERIOD);
+    const double period = period_at(sweeper, scale);
     for (int y = 0; y < down.count; y++)
         for (int x = 0; x < across.count; x++) {
             const et_box region = {(float)x * across.step, (float)y * down.step, across.length,
