@@ -22,11 +22,12 @@ static double look_up(const double table[KNOTS], double x)
     return fmax(0, surprises[i - 1] + t * (surprises[i] - surprises[i - 1]));
 }
 
-double et_surprise(et_engine engine, const et_signature *a, const et_signature *b, double overlap)
+static double surprise_of(et_engine engine, const et_signature *a, const et_signature *b,
+                          double overlap, double least_small_b)
 {
     /* Blur makes everyone alike, the more so when it is on both sides. */
     const double small_a = et_smallness(a->support.face_width);
-    const double small_b = et_smallness(b->support.face_width);
+    const double small_b = fmax(et_smallness(b->support.face_width), least_small_b);
     const double blur = 1 + 0.09 * (small_a + small_b) + 0.06 * small_a * small_b;
     if (engine == ET_ENGINE_NEURAL)
         return look_up(neural_roots, sqrt(overlap) / blur);
@@ -35,9 +36,20 @@ double et_surprise(et_engine engine, const et_signature *a, const et_signature *
     return look_up(classic_overlaps, overlap / (blur * blur * (single ? 1.15 : 1)));
 }
 
+/* The neural engine compares a small face with shrunk crops. In one picture and its mirror image,
+ * noise keeps strangers apart all the same. More views average it away, and then the blur of the
+ * enrolled side counts too. */
+double et_surprise(et_engine engine, const et_signature *track, const et_signature *enrolled,
+                   double overlap)
+{
+    const bool averaged = engine == ET_ENGINE_NEURAL && track->order > 2;
+    return surprise_of(engine, track, enrolled, overlap,
+                       averaged ? et_smallness(track->support.face_width) : 0);
+}
+
 double et_surprise_between(et_engine engine, const et_signature *a, const et_signature *b)
 {
-    return et_surprise(engine, a, b, et_signature_overlap(a, b));
+    return surprise_of(engine, a, b, et_signature_overlap(a, b), 0);
 }
 
 double et_chance(double surprise, int people)

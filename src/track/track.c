@@ -18,6 +18,7 @@ enum { MOST_WAITING = 8, LOOKS = 8 };
 #define SAME_SURPRISE_CUT 3.5
 
 #define HOPE_MARGIN 12 /* a first crop whose chance is this far above a name's will not get one */
+#define HOPE_MARGIN_SMALL 100 /* small crops of one face differ more */
 #define ENOUGH_EVIDENCE 0.3f
 #define USEFUL_QUALITY 0.6f /* of the best crop so far */
 #define BETTER_QUALITY 1.6f
@@ -149,7 +150,9 @@ static bool is_blank(const et_track *track)
 /* Whether more crops are unlikely to change what the track is called. */
 static bool is_settled(const et_track *track, const et_policy *policy)
 {
-    const double hopeless = HOPE_MARGIN * et_matcher_false_names(policy->parts->matcher);
+    const double small = et_smallness(track->strongest->support.face_width);
+    const double margin = HOPE_MARGIN + small * (HOPE_MARGIN_SMALL - HOPE_MARGIN);
+    const double hopeless = margin * et_matcher_false_names(policy->parts->matcher);
     const bool seen_well = track->strongest->support.evidence >= ENOUGH_EVIDENCE;
     return track->match.sure ||
            (track->match.chance * track->described >= fmin(hopeless, 1) &&
