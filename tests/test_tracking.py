@@ -72,6 +72,17 @@ def test_a_name_stops_where_only_the_face_changes(shoot, track):
     assert set(range(54, 100)) <= set(frames_of(rows, "unknown-1"))
 
 
+@pytest.mark.parametrize("shift", [0, 120])
+def test_a_name_stops_at_a_cut_in_one_tile_of_a_call(shoot, track, shift):
+    tile = "scale=120:120,hue=s=0,eq=contrast=0.6,pad=320:180"
+    graph = (
+        f"{GRACE},{tile}:40:30:0x606060[a];{STRANGER},{tile}:{40 + shift}:30:0x808080[b];"
+        "[a][b]overlay=enable='not(between(n,51,100))',pad=1280:720:320:360"
+    )
+    rows = track(shoot(graph, 6))
+    assert set(range(54, 98)) <= set(frames_of(rows, "Grace")) <= set(range(51, 101))
+
+
 def test_faint_faces_on_either_side_of_a_cover_are_not_one_track(shoot, eigentrack):
     """With no gallery yet: a later export would give all of that track one name."""
     small = "scale=40:40:flags=area"

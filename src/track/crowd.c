@@ -13,6 +13,8 @@
 #define UNTOUCHED_SIMILARITY 0.96f /* and beyond doubt */
 #define SAME_PLACE 0.65f           /* the share of a box that lies in another */
 #define TOUCHING 0.25f
+#define SURROUNDINGS 2.5f /* in faces */
+#define LOCAL_WEIGHT 0.7f /* of a change there, where mere movement stirs more than overall */
 
 static void end_trail(et_crowd *crowd, int index, bool interrupted)
 {
@@ -68,25 +70,63 @@ static bool is_displaced(et_crowd *crowd, int index)
     return false;
 }
 
-int et_crowd_follow(et_crowd *crowd, const et_step *step, bool jump)
+static float change_around(et_box face, const et_thumbnail *from, const et_step *to)
+{
+    const et_box around = et_box_scaled(face, SURROUNDINGS);
+    const et_box bounds = et_picture_bounds(&to->picture);
+    return LOCAL_WEIGHT * et_thumbnail_change(from, &to->thumbnail, bounds, around).mean;
+}
+
+/* A tile of a video call or of a split screen may be cut while the picture as a whole is not. */
+static bool jumps_around(et_trail *trail, const et_thumbnail *from, const et_step *to)
+{
+    return et_change_is_sudden(change_around(trail->latest.box, from, to), &trail->usual_change);
+}
+
+/* The lesser change of the last two steps, since one may be the cut that brought the face.
+ */
+static float usual_around(et_box face, const et_step *step, const et_steps *past)
+{
+    float least = NAN;
+    for (int i = past->count - 1; i >= ET_MAX(0, past->count - 2); step = &past->items[i--])
+        least = fminf(least, change_around(face, &past->items[i].thumbnail, step));
+    return least;
+}
+
+static bool has_stayed(const et_fix *fix)
+{
+    return fix->similarity >= (fix->hold == ET_DETECTED ? JUMP_SIMILARITY : UNTOUCHED_SIMILARITY);
+}
+
+static int move_on(et_crowd *crowd, int index, const et_step *step, bool jump, et_detections *found)
+{
+    et_trail *trail = &crowd->trails.items[index];
+    const et_fix *fix = &trail->fix;
+    const et_doubt owed = trail->owed;
+    const bool jump_here = jumps_around(trail, &crowd->before, step);
+    if (jump || jump_here)
+        trail->owed = ET_DOUBT_CUT;
+    int status = et_trail_locate(trail, &crowd->ground, step);
+    if (fix->similarity >= UNTOUCHED_SIMILARITY)
+        trail->owed = owed;
+    /* Where no other face shows, a jump here may be only a hand. */
+    const bool detected = fix->hold == ET_DETECTED;
+    if ((jump || (jump_here && detected)) && !has_stayed(fix)) {
+        if (detected && !ET_APPEND(found, fix->face))
+            status = ET_ERR_MEMORY;
+        end_trail(crowd, index, true);
+    } else if (is_out_of_sight(crowd, step, fix->face.box)) {
+        end_trail(crowd, index, false);
+    }
+    return status;
+}
+
+int et_crowd_follow(et_crowd *crowd, const et_step *step, bool jump, et_detections *found)
 {
     int status = ET_OK;
-    for (int i = crowd->trails.count - 1; i >= 0 && !status; i--) {
-        et_trail *trail = &crowd->trails.items[i];
-        const et_doubt owed = trail->owed;
-        if (jump)
-            trail->owed = ET_DOUBT_CUT;
-        status = et_trail_locate(trail, &crowd->ground, step);
-        if (trail->fix.similarity >= UNTOUCHED_SIMILARITY)
-            trail->owed = owed;
-        const bool stayed =
-            trail->fix.similarity >=
-            (trail->fix.hold == ET_DETECTED ? JUMP_SIMILARITY : UNTOUCHED_SIMILARITY);
-        if (jump && !stayed)
-            end_trail(crowd, i, true);
-        else if (is_out_of_sight(crowd, step, trail->fix.face.box))
-            end_trail(crowd, i, false);
-    }
+    for (int i = crowd->trails.count - 1; i >= 0 && !status; i--)
+        status = move_on(crowd, i, step, jump, found);
+    crowd->before = step->thumbnail;
     for (int i = crowd->trails.count - 1; i >= 0 && !status; i--)
         if (is_displaced(crowd, i))
             end_trail(crowd, i, false);
@@ -113,6 +153,7 @@ static int follow_back(et_crowd *crowd, const et_step *step, const et_detection 
     et_ground *ground = &crowd->ground;
     et_trail trail;
     int status = et_trail_open(&trail, crowd->last_id, step, face);
+    trail.usual_change = usual_around(face->box, step, past);
     if (!status)
         status = et_trail_advance(&trail, ground, step);
     for (int i = past->count - 1; i >= 0 && !status && !et_trail_is_cold(&trail, ground); i--) {
@@ -122,7 +163,11 @@ static int follow_back(et_crowd *crowd, const et_step *step, const et_detection 
             is_out_of_sight(crowd, earlier, trail.fix.face.box) ||
             is_taken(scene, trail.fix.face.box, trail.id))
             break;
+        if (!ground->settings.thorough && jumps_around(&trail, &step->thumbnail, earlier) &&
+            !has_stayed(&trail.fix))
+            break;
         status = et_trail_advance(&trail, ground, earlier);
+        step = earlier;
     }
     et_trail_close(&trail, ground, false);
     return status;

@@ -13,12 +13,14 @@ typedef struct et_crowd {
     const char *source; /* for messages */
     ET_ARRAY(et_trail) trails;
     int64_t last_id;
+    et_thumbnail before; /* of the last step */
 } et_crowd;
 
 void et_crowd_free(et_crowd *crowd);
 
-/* Moves every trail on to the step. Across a jump, only a face that stayed as it was goes on. */
-int et_crowd_follow(et_crowd *crowd, const et_step *step, bool jump);
+/* Moves every trail on to the step. Across a jump, of the whole picture or of what surrounds a
+ * face, only a face that stayed as it was goes on. One that took its place is added to `found`. */
+int et_crowd_follow(et_crowd *crowd, const et_step *step, bool jump, et_detections *found);
 
 /* Checks what a sweep of the same step found, starts a trail for each new face, and follows that
  * back through the past steps to where it came in. */

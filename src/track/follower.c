@@ -101,7 +101,7 @@ static int sweep(et_follower *f, const et_step *step, et_detections *found)
 {
     int status = ET_OK;
     const et_tile *tile;
-    while (!status && (tile = et_sweeper_next(f->sweeper, &f->cuts.latest, step->at.clock))) {
+    while (!status && (tile = et_sweeper_next(f->sweeper, &step->thumbnail, step->at.clock))) {
         const int64_t started = et_meter_start(f->meter);
         status = et_detector_sweep(f->crowd.ground.detector, &step->picture, tile, found);
         et_meter_stop(f->meter, ET_STAGE_SWEEP, started);
@@ -119,7 +119,7 @@ static int step_recent(et_follower *f, et_cut cut, bool with_sweep)
     int status = with_sweep ? sweep(f, &f->recent, &found) : ET_OK;
     const int64_t started = et_meter_start(f->meter);
     if (!status)
-        status = et_crowd_follow(&f->crowd, &f->recent, cut == ET_JUMP);
+        status = et_crowd_follow(&f->crowd, &f->recent, cut == ET_JUMP, &found);
     if (!status)
         status = et_crowd_admit(&f->crowd, &f->recent, &found, &f->past);
     et_meter_stop(f->meter, ET_STAGE_FOLLOW, started);
@@ -177,7 +177,7 @@ int et_follower_send(et_follower *f, const et_frame *frame)
     if (!status && cut)
         status = et_sweeper_restart(f->sweeper, f->cuts.bounds, f->now.clock);
     et_picture_release(&f->recent.picture);
-    f->recent = (et_step){f->now, frame->picture};
+    f->recent = (et_step){f->now, frame->picture, f->cuts.latest};
     const double pace = settings->live ? 0 : settings->thorough ? STEP_THOROUGH : STEP;
     if (!status && (cut || f->now.clock - f->stepped >= pace))
         status = step_recent(f, cut, true);

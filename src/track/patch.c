@@ -9,6 +9,19 @@
 #define FLAT (0.25f * ET_PATCH_VALUES) /* less energy than this is noise */
 enum { CENTRE = ET_SHIFTS / 2, KNOWN_ORDER = 4 };
 
+/* Of a square, column by column. OpenBLAS's sum would round by where the values lie in memory, and
+ * so differ from run to run. */
+static inline float mean_of(const float *values, int side)
+{
+    float columns[ET_SEARCH_SIDE] = {0}, sum = 0;
+    for (int y = 0; y < side; y++)
+        for (int x = 0; x < side; x++)
+            columns[x] += *values++;
+    for (int x = 0; x < side; x++)
+        sum += columns[x];
+    return sum / (float)(side * side);
+}
+
 int et_patch_take(et_patch *patch, const et_picture *picture, et_box face)
 {
     float *values = patch->values;
@@ -17,7 +30,7 @@ int et_patch_take(et_patch *patch, const et_picture *picture, et_box face)
                             (et_raster){values, ET_PATCH_SIDE, ET_PATCH_SIDE, ET_PATCH_SIDE});
     if (status)
         return status;
-    const float mean = cblas_sasum(ET_PATCH_VALUES, values, 1) / ET_PATCH_VALUES;
+    const float mean = mean_of(values, ET_PATCH_SIDE);
     for (int i = 0; i < ET_PATCH_VALUES; i++)
         values[i] -= mean;
     const float energy = et_patch_similarity(patch, patch);
@@ -51,7 +64,7 @@ static void correlate(float scores[ET_SHIFTS * ET_SHIFTS], float *area, const et
 {
     enum { VALUES = ET_SEARCH_SIDE * ET_SEARCH_SIDE };
     float squares[VALUES], sums[ET_SHIFTS * ET_SHIFTS], energies[ET_SHIFTS * ET_SHIFTS];
-    const float mean = cblas_sasum(VALUES, area, 1) / VALUES;
+    const float mean = mean_of(area, ET_SEARCH_SIDE);
     for (int i = 0; i < VALUES; i++) {
         area[i] -= mean; /* keeps the energies precise */
         squares[i] = area[i] * area[i];

@@ -128,15 +128,7 @@ int et_sweeper_restart(et_sweeper *sweeper, et_box bounds, double clock)
 
 static bool has_changed(const slot *s, et_box bounds, const et_thumbnail *now)
 {
-    const et_box r = s->tile.region;
-    const float kx = ET_THUMBNAIL_WIDTH / bounds.w, ky = ET_THUMBNAIL_HEIGHT / bounds.h;
-    const int right = ET_MIN((int)ceilf((r.x + r.w) * kx), ET_THUMBNAIL_WIDTH);
-    const int bottom = ET_MIN((int)ceilf((r.y + r.h) * ky), ET_THUMBNAIL_HEIGHT);
-    for (int y = (int)(r.y * ky); y < bottom; y++)
-        for (int x = (int)(r.x * kx); x < right; x++)
-            if (fabsf(now->cells[y][x] - s->before.cells[y][x]) > CELL_CHANGE)
-                return true;
-    return false;
+    return et_thumbnail_change(&s->before, now, bounds, s->tile.region).greatest > CELL_CHANGE;
 }
 
 /* A tile is due from 1 on. */

@@ -1,5 +1,6 @@
 #include "track/thumbnail.h"
 
+#include "base/box.h"
 #include "base/resample.h"
 #include "base/util.h"
 
@@ -16,6 +17,33 @@ enum { CELLS = ET_THUMBNAIL_WIDTH * ET_THUMBNAIL_HEIGHT };
 #define DISSOLVE_CHANGE 4.0f
 #define DISSOLVE_CORRELATION 0.95f /* a change of light leaves more */
 #define DISSOLVE_BEND 0.2f
+
+et_change et_thumbnail_change(const et_thumbnail *before, const et_thumbnail *after, et_box bounds,
+                              et_box region)
+{
+    const et_box r = et_box_intersection(region, bounds);
+    const float kx = ET_THUMBNAIL_WIDTH / bounds.w, ky = ET_THUMBNAIL_HEIGHT / bounds.h;
+    const int right = ET_MIN((int)ceilf((r.x + r.w) * kx), ET_THUMBNAIL_WIDTH);
+    const int bottom = ET_MIN((int)ceilf((r.y + r.h) * ky), ET_THUMBNAIL_HEIGHT);
+    float sum = 0, greatest = 0, cells = 0;
+    for (int y = (int)(r.y * ky); y < bottom; y++)
+        for (int x = (int)(r.x * kx); x < right; x++, cells++) {
+            const float change = fabsf(after->cells[y][x] - before->cells[y][x]);
+            sum += change;
+            greatest = ET_MAX(greatest, change);
+        }
+    return (et_change){sum / ET_MAX(cells, 1), greatest};
+}
+
+bool et_change_is_sudden(float change, float *usual)
+{
+    if (isnan(*usual))
+        *usual = change;
+    const bool sudden = change > JUMP_CHANGE + JUMP_RATIO * *usual;
+    /* A cut says nothing of the motion around it, so it may raise the estimate only a little. */
+    *usual += 0.3f * (fminf(change, 2 * *usual + JUMP_CHANGE) - *usual);
+    return sudden;
+}
 
 typedef struct comparison {
     float change, correlation;
@@ -97,14 +125,11 @@ int et_cut_finder_next(et_cut_finder *finder, const et_picture *picture, double 
         return status;
     const comparison c = compare(&finder->latest, &next);
     const bool resized = bounds.w != finder->bounds.w || bounds.h != finder->bounds.h;
-    const bool sudden = c.change > JUMP_CHANGE + JUMP_RATIO * finder->usual_change;
+    const bool sudden = et_change_is_sudden(c.change, &finder->usual_change);
     if (resized || (c.change > JUMP_CHANGE && c.correlation < CUT_CORRELATION))
         *cut = ET_CUT;
     else
         *cut = sudden ? ET_JUMP : ET_NO_CUT;
-    /* A cut says nothing of the motion around it, so it may raise the estimate only a little. */
-    const float counted = fminf(c.change, 2 * finder->usual_change + JUMP_CHANGE);
-    finder->usual_change += 0.3f * (counted - finder->usual_change);
     finder->latest = next;
     finder->bounds = bounds;
     if (watch_dissolves(finder, clock))

@@ -10,6 +10,18 @@ typedef struct et_thumbnail {
     float cells[ET_THUMBNAIL_HEIGHT][ET_THUMBNAIL_WIDTH];
 } et_thumbnail;
 
+/* How the cells under a region differ between two thumbnails of a picture, in grey levels. */
+typedef struct et_change {
+    float mean, greatest;
+} et_change;
+
+et_change et_thumbnail_change(const et_thumbnail *before, const et_thumbnail *after, et_box bounds,
+                              et_box region);
+
+/* Whether a mean change stands out from the usual one, which it then updates. A usual change of
+ * NAN is not yet known. */
+bool et_change_is_sudden(float change, float *usual);
+
 typedef enum et_cut {
     ET_NO_CUT,
     ET_JUMP, /* much changed at once: a cut within one setting, a flash or a jolt */

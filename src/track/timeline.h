@@ -8,8 +8,7 @@
 /* Why the face may not be the one that the frame before showed. */
 typedef enum et_doubt {
     ET_NO_DOUBT,
-    ET_DOUBT_LOOKS, /* it was lost or crossed, or looks different
-                     */
+    ET_DOUBT_LOOKS, /* it was lost or crossed, or looks different */
     ET_DOUBT_CUT,   /* the picture jumped, which takes stronger proof to clear */
 } et_doubt;
 

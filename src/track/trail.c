@@ -45,6 +45,7 @@ int et_trail_open(et_trail *trail, int64_t id, const et_step *step, const et_det
                         .held = start,
                         .seen = step->at,
                         .detected = step->at.clock,
+                        .usual_change = NAN,
                         .offered = -INFINITY};
     return et_window_open(&trail->looks, ET_PATCH_VALUES, LOOKS);
 }
@@ -54,7 +55,9 @@ void et_trail_close(et_trail *trail, et_ground *ground, bool interrupted)
     const bool brief = fabs(trail->held.at.clock - trail->seen.clock) < HELD_LIFE_LEAST;
     const et_instant end =
         ground->settings.thorough || (interrupted && brief) ? trail->held.at : trail->seen;
-    const double linger = ground->settings.thorough ? LINGER_THOROUGH : LINGER;
+    const double linger = ground->settings.thorough     ? LINGER_THOROUGH
+                          : trail->owed == ET_DOUBT_CUT ? 0
+                                                        : LINGER;
     const int back = ET_COMPARE(end.tick, trail->latest.at.tick);
     for (int64_t tick = trail->latest.at.tick; tick != end.tick; tick += back) {
         et_scene *scene = et_timeline_at(&ground->timeline, tick);

@@ -6,12 +6,14 @@
 #include <eigentrack/stream.h>
 
 #include "face/detector.h"
+#include "track/thumbnail.h"
 #include "track/timeline.h"
 
 /* A frame that is looked at. */
 typedef struct et_step {
     et_instant at;
     et_picture picture;
+    et_thumbnail thumbnail;
 } et_step;
 
 /* What a stream's trails share. */
@@ -52,6 +54,7 @@ typedef struct et_trail {
     bool clipped;   /* by the border, at that detection */
     double history; /* for how long it was clearly a face */
     et_point velocity;
+    float usual_change; /* of its surroundings from step to step; NAN at first */
     float confidence;
     et_patch patch;
     et_window *looks; /* the patches of recent detections */
