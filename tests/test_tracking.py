@@ -103,6 +103,19 @@ def test_a_name_does_not_cross_a_dissolve(shoot, track, seconds):
     assert set(range(50)) <= set(named) <= set(range(50 + round(25 * seconds * 0.7)))
 
 
+@pytest.mark.parametrize("transition", ["fade", "fadeblack", "wipeleft"])
+@pytest.mark.parametrize("order", ["[a][b]", "[b][a]"])
+def test_a_name_does_not_cross_a_transition_in_one_tile(shoot, track, transition, order):
+    tile = "scale=140:140,fps=25"
+    graph = (
+        f"{GRACE},{tile}[a];{STRANGER},{tile}[b];"
+        f"{order}xfade={transition}:0.8:1,pad=1280:720:320:360:gray"
+    )
+    named = set(frames_of(track(shoot(graph, 2.8)), "Grace"))
+    least, most = (range(20), range(46)) if order == "[a][b]" else (range(55, 70), range(25, 70))
+    assert set(least) <= named <= set(most)
+
+
 def test_a_name_does_not_pass_to_someone_who_stops_in_front(shoot, track):
     graph = f"{GRACE},pad=640:200:220:0:gray[a];{STRANGER}[b];[a][b]overlay='max(220,640-280*t)'"
     rows = track(shoot(graph, 4))

@@ -1,6 +1,7 @@
 #include "track/crowd.h"
 
 #include "base/log.h"
+#include "face/crop.h"
 
 #include <stdlib.h>
 
@@ -136,6 +137,34 @@ int et_crowd_follow(et_crowd *crowd, const et_step *step, bool jump, et_detectio
             end_trail(crowd, i, false);
     }
     return status;
+}
+
+/* In a dissolve a face may be a mix of two people, which must vouch for neither. */
+static void distrust(et_crowd *crowd, const et_trail *trail, double seconds)
+{
+    const et_instant now = trail->latest.at;
+    const et_scene *scene;
+    for (int64_t tick = now.tick; (scene = et_timeline_at(&crowd->ground.timeline, tick)) &&
+                                  scene->at.clock > now.clock - seconds;
+         tick--) {
+        et_mark *mark = et_scene_mark(scene, trail->id);
+        if (mark)
+            mark->guessed = true;
+        if (mark && mark->glimpse)
+            mark->glimpse->view.crop.quality = ET_LEAST_QUALITY;
+    }
+}
+
+void et_crowd_watch_dissolves(et_crowd *crowd, const et_cut_finder *cuts)
+{
+    ET_EACH (trail, &crowd->trails) {
+        const double seconds =
+            et_cut_finder_dissolve(cuts, et_box_scaled(trail->latest.box, SURROUNDINGS));
+        if (seconds > 0) {
+            distrust(crowd, trail, seconds / 2); /* it is the middle that was seen to be mixed */
+            trail->owed = ET_DOUBT_CUT;
+        }
+    }
 }
 
 /* Whether a trail other than `id` saw a face there. */

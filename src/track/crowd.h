@@ -27,6 +27,9 @@ int et_crowd_follow(et_crowd *crowd, const et_step *step, bool jump, et_detectio
 int et_crowd_admit(et_crowd *crowd, const et_step *step, const et_detections *found,
                    const et_steps *past);
 
+/* After a step: doubts each face whose surroundings are dissolving, until they are at rest. */
+void et_crowd_watch_dissolves(et_crowd *crowd, const et_cut_finder *cuts);
+
 /* Ends every trail. */
 void et_crowd_disperse(et_crowd *crowd);
 

@@ -1,6 +1,5 @@
 #include "track/follower.h"
 
-#include "face/crop.h"
 #include "track/crowd.h"
 #include "track/sweeper.h"
 
@@ -122,21 +121,10 @@ static int step_recent(et_follower *f, et_cut cut, bool with_sweep)
         status = et_crowd_follow(&f->crowd, &f->recent, cut == ET_JUMP, &found);
     if (!status)
         status = et_crowd_admit(&f->crowd, &f->recent, &found, &f->past);
+    et_crowd_watch_dissolves(&f->crowd, &f->cuts);
     et_meter_stop(f->meter, ET_STAGE_FOLLOW, started);
     free(found.items);
     return status ? status : remember(f, &f->recent);
-}
-
-/* In a dissolve a face may be a mix of two people, which must vouch for neither. */
-static void spoil_glimpses(et_follower *f, double seconds)
-{
-    const et_scene *scene;
-    for (int64_t tick = f->now.tick; (scene = et_timeline_at(&f->crowd.ground.timeline, tick)) &&
-                                     scene->at.clock > f->now.clock - seconds;
-         tick--)
-        for (int i = 0; i < scene->marks.count; i++)
-            if (scene->marks.items[i].glimpse)
-                scene->marks.items[i].glimpse->view.crop.quality = ET_LEAST_QUALITY;
 }
 
 static int end_shot(et_follower *f, et_cut cut)
@@ -181,8 +169,6 @@ int et_follower_send(et_follower *f, const et_frame *frame)
     const double pace = settings->live ? 0 : settings->thorough ? STEP_THOROUGH : STEP;
     if (!status && (cut || f->now.clock - f->stepped >= pace))
         status = step_recent(f, cut, true);
-    if (f->cuts.dissolving > 0)
-        spoil_glimpses(f, f->cuts.dissolving);
     return status;
 }
 

@@ -69,6 +69,21 @@ static int64_t find_break(const et_namer *namer, const et_subject *subject, int6
     return at;
 }
 
+/* The first of the guesses that lead up to a tick, or that tick if there are none. */
+static int64_t guessed_from(const et_namer *namer, const et_subject *subject, int64_t tick)
+{
+    for (const et_mark *mark; (mark = mark_at(namer, subject, tick - 1)) && mark->guessed;)
+        tick--;
+    return tick;
+}
+
+static void erase(et_namer *namer, const et_subject *subject, int64_t from, int64_t before)
+{
+    et_mark *mark;
+    for (int64_t t = from; t < before && (mark = mark_at(namer, subject, t)); t++)
+        et_scene_erase(et_timeline_at(&namer->timeline, t), mark);
+}
+
 /* Gives the rest of the trail to a new track. The guesses that lead up to the break may lie on
  * the newcomer, so they are erased; a thorough search, which must lose no box, hands them on. */
 static int split(et_namer *namer, et_subject **subject, int64_t stray)
@@ -80,12 +95,11 @@ static int split(et_namer *namer, et_subject **subject, int64_t stray)
         status = et_track_hand_over(&old->track, &namer->policy, &(*subject)->track, tick);
     if (status)
         return status;
+    if (namer->policy.thorough)
+        tick = guessed_from(namer, old, tick);
+    else
+        erase(namer, old, guessed_from(namer, old, tick), tick);
     et_mark *mark;
-    for (int64_t t = tick - 1; (mark = mark_at(namer, old, t)) && mark->guessed; t--)
-        if (namer->policy.thorough)
-            tick = t;
-        else
-            et_scene_erase(et_timeline_at(&namer->timeline, t), mark);
     for (int64_t t = namer->now.tick; t >= tick && et_timeline_at(&namer->timeline, t); t--)
         if ((mark = mark_at(namer, old, t)))
             mark->subject = *subject;
@@ -118,9 +132,9 @@ static bool drop_stub(et_namer *namer, et_subject *subject, int64_t first_tick)
     const bool clear = waiting->count && waiting->items[0]->view.crop.quality >= STUB_QUALITY;
     if (namer->policy.thorough || clear || !first || namer->now.clock - first->at.clock > STUB)
         return false;
-    et_mark *mark;
-    for (int64_t t = first_tick; (mark = mark_at(namer, subject, t)); t++)
-        et_scene_erase(et_timeline_at(&namer->timeline, t), mark);
+    const int64_t guessed = guessed_from(namer, subject, first_tick);
+    const double gone = first->at.clock - et_timeline_at(&namer->timeline, guessed)->at.clock;
+    erase(namer, subject, gone > STUB ? guessed : first_tick, INT64_MAX);
     et_track_discard(&subject->track);
     subject->track.doubt = ET_NO_DOUBT;
     return true;
@@ -130,6 +144,10 @@ static int end_trail(et_namer *namer, int index, int64_t last_tick)
 {
     et_subject *subject = namer->open.items[index];
     ET_REMOVE(&namer->open, index);
+    /* After a long hold that led nowhere, the follower could take back only its latest guesses. */
+    const et_mark *last = mark_at(namer, subject, last_tick);
+    if (last && !last->stands && !namer->policy.thorough)
+        erase(namer, subject, guessed_from(namer, subject, last_tick + 1), INT64_MAX);
     if (namer->policy.live)
         et_track_discard(&subject->track);
     else if (subject->track.doubt && subject->track.described)

@@ -13,26 +13,39 @@ enum { CELLS = ET_THUMBNAIL_WIDTH * ET_THUMBNAIL_HEIGHT };
 #define JUMP_RATIO 3.0f /* over the usual change, so that steady fast motion is no cut */
 #define CUT_CORRELATION 0.5f
 
-#define PAST_SPACING 0.1 /* seconds */
+#define PAST_SPACING 0.06 /* seconds */
 #define DISSOLVE_CHANGE 4.0f
-#define DISSOLVE_CORRELATION 0.95f /* a change of light leaves more */
-#define DISSOLVE_BEND 0.2f
+#define DISSOLVE_BEND 0.15f
+
+/* Columns and rows of a thumbnail, short of `right` and `bottom`. */
+typedef struct cells {
+    int left, top, right, bottom;
+    float count; /* at least 1 */
+} cells;
+
+static cells cells_under(et_box region, et_box bounds)
+{
+    const et_box r = et_box_intersection(region, bounds);
+    const float kx = ET_THUMBNAIL_WIDTH / bounds.w, ky = ET_THUMBNAIL_HEIGHT / bounds.h;
+    cells c = {(int)(r.x * kx), (int)(r.y * ky),
+               ET_MIN((int)ceilf((r.x + r.w) * kx), ET_THUMBNAIL_WIDTH),
+               ET_MIN((int)ceilf((r.y + r.h) * ky), ET_THUMBNAIL_HEIGHT)};
+    c.count = (float)ET_MAX(1, (c.right - c.left) * (c.bottom - c.top));
+    return c;
+}
 
 et_change et_thumbnail_change(const et_thumbnail *before, const et_thumbnail *after, et_box bounds,
                               et_box region)
 {
-    const et_box r = et_box_intersection(region, bounds);
-    const float kx = ET_THUMBNAIL_WIDTH / bounds.w, ky = ET_THUMBNAIL_HEIGHT / bounds.h;
-    const int right = ET_MIN((int)ceilf((r.x + r.w) * kx), ET_THUMBNAIL_WIDTH);
-    const int bottom = ET_MIN((int)ceilf((r.y + r.h) * ky), ET_THUMBNAIL_HEIGHT);
-    float sum = 0, greatest = 0, cells = 0;
-    for (int y = (int)(r.y * ky); y < bottom; y++)
-        for (int x = (int)(r.x * kx); x < right; x++, cells++) {
+    const cells c = cells_under(region, bounds);
+    float sum = 0, greatest = 0;
+    for (int y = c.top; y < c.bottom; y++)
+        for (int x = c.left; x < c.right; x++) {
             const float change = fabsf(after->cells[y][x] - before->cells[y][x]);
             sum += change;
             greatest = ET_MAX(greatest, change);
         }
-    return (et_change){sum / ET_MAX(cells, 1), greatest};
+    return (et_change){sum / c.count, greatest};
 }
 
 bool et_change_is_sudden(float change, float *usual)
@@ -67,51 +80,38 @@ static comparison compare(const et_thumbnail *before, const et_thumbnail *after)
     return (comparison){change / CELLS, (ab - a * b / CELLS) / spread};
 }
 
-/* How far `middle` is from a mix of the other two, in grey levels. In a dissolve every cell goes
- * straight from one value to another, so this is little. Where things move, a cell jumps as an
- * edge passes, which makes it about half of the change. */
-static float bend(const et_thumbnail *first, const et_thumbnail *middle, const et_thumbnail *last,
-                  float t)
+/* In a dissolve every cell goes straight from one value to another, so the middle thumbnail is a
+ * mix of the other two. Where things move, a cell jumps as an edge passes, which puts it about half
+ * of the change away from that. */
+static bool is_mixed(const et_dated_thumbnail *first, const et_dated_thumbnail *middle,
+                     const et_dated_thumbnail *last, cells c)
 {
-    const float *a = &first->cells[0][0], *m = &middle->cells[0][0], *b = &last->cells[0][0];
-    float sum = 0;
-#pragma omp simd reduction(+ : sum)
-    for (int i = 0; i < CELLS; i++)
-        sum += fabsf(a[i] + t * (b[i] - a[i]) - m[i]);
-    return sum / CELLS;
-}
-
-/* The shortest stretch up to now that looks like a dissolve, in seconds; else 0. */
-static double find_dissolve(const et_cut_finder *finder, double clock)
-{
-    for (int half = 1; 2 * half < ET_MIN(finder->past_count, ET_PAST_THUMBNAILS); half *= 2) {
-        const int64_t now = finder->past_count - 1;
-        const et_dated_thumbnail *first = &finder->past[(now - 2 * half) % ET_PAST_THUMBNAILS];
-        const et_dated_thumbnail *middle = &finder->past[(now - half) % ET_PAST_THUMBNAILS];
-        const comparison c = compare(&first->thumbnail, &finder->latest);
-        const float t = (float)((middle->clock - first->clock) / (clock - first->clock));
-        if (c.change > DISSOLVE_CHANGE && c.correlation < DISSOLVE_CORRELATION && t > 0.3f &&
-            t < 0.7f &&
-            bend(&first->thumbnail, &middle->thumbnail, &finder->latest, t) <
-                DISSOLVE_BEND * c.change)
-            return clock - first->clock;
+    const float t = (float)((middle->clock - first->clock) / (last->clock - first->clock));
+    float change = 0, bend = 0;
+    for (int y = c.top; y < c.bottom; y++) {
+        const float *a = first->thumbnail.cells[y], *b = last->thumbnail.cells[y];
+#pragma omp simd reduction(+ : change, bend)
+        for (int x = c.left; x < c.right; x++) {
+            change += fabsf(b[x] - a[x]);
+            bend += fabsf(a[x] + t * (b[x] - a[x]) - middle->thumbnail.cells[y][x]);
+        }
     }
-    return 0;
+    return t > 0.3f && t < 0.7f && change > DISSOLVE_CHANGE * c.count &&
+           bend < DISSOLVE_BEND * change;
 }
 
-/* Returns whether a dissolve has begun or ended. */
-static bool watch_dissolves(et_cut_finder *finder, double clock)
+static const et_dated_thumbnail *past(const et_cut_finder *finder, int back)
 {
-    const int64_t count = finder->past_count;
-    if (count && clock - finder->past[(count - 1) % ET_PAST_THUMBNAILS].clock < PAST_SPACING)
-        return false;
-    finder->past[finder->past_count++ % ET_PAST_THUMBNAILS] =
-        (et_dated_thumbnail){finder->latest, clock};
-    const bool was = finder->dissolving > 0;
-    finder->dissolving = find_dissolve(finder, clock);
-    if (was && finder->dissolving == 0)
-        finder->past_count = 0;
-    return was != (finder->dissolving > 0);
+    return &finder->past[(finder->past_count - 1 - back) % ET_PAST_THUMBNAILS];
+}
+
+double et_cut_finder_dissolve(const et_cut_finder *finder, et_box region)
+{
+    const cells c = cells_under(region, finder->bounds);
+    for (int half = 1; 2 * half < ET_MIN(finder->past_count, ET_PAST_THUMBNAILS); half *= 2)
+        if (is_mixed(past(finder, 2 * half), past(finder, half), past(finder, 0), c))
+            return past(finder, 0)->clock - past(finder, 2 * half)->clock;
+    return 0;
 }
 
 int et_cut_finder_next(et_cut_finder *finder, const et_picture *picture, double clock, et_cut *cut)
@@ -132,7 +132,9 @@ int et_cut_finder_next(et_cut_finder *finder, const et_picture *picture, double 
         *cut = sudden ? ET_JUMP : ET_NO_CUT;
     finder->latest = next;
     finder->bounds = bounds;
-    if (watch_dissolves(finder, clock))
-        *cut = ET_CUT;
+    if (*cut == ET_CUT)
+        finder->past_count = 0;
+    if (!finder->past_count || clock - past(finder, 0)->clock >= PAST_SPACING)
+        finder->past[finder->past_count++ % ET_PAST_THUMBNAILS] = (et_dated_thumbnail){next, clock};
     return ET_OK;
 }

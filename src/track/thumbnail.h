@@ -40,13 +40,15 @@ typedef struct et_cut_finder {
     et_thumbnail latest;
     et_box bounds;
     float usual_change;
-    double dissolving; /* seconds for which one shot has been fading into another; mostly 0 */
     et_dated_thumbnail past[ET_PAST_THUMBNAILS]; /* a ring, about evenly spaced in time */
     int64_t past_count;
 } et_cut_finder;
 
-/* Compares a picture with those before it. The first is a cut, and so are both the moment when a
- * dissolve is noticed and its end. */
+/* Compares a picture with the one before it. The first is a cut. */
 int et_cut_finder_next(et_cut_finder *finder, const et_picture *picture, double clock, et_cut *cut);
+
+/* The shortest stretch up to now in which a region looks like a dissolve or a fade, in seconds;
+ * mostly 0. */
+double et_cut_finder_dissolve(const et_cut_finder *finder, et_box region);
 
 #endif

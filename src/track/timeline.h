@@ -19,6 +19,7 @@ typedef struct et_mark {
     float confidence;
     float change; /* since the detection before; 0 to 1 */
     bool guessed;
+    bool stands; /* though its trail ended without another sighting */
     et_doubt doubt;
     et_glimpse *glimpse;        /* owned; most marks have none */
     struct et_subject *subject; /* whose it is, once the namer has it */

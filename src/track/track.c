@@ -11,10 +11,12 @@ enum { MOST_WAITING = 8, LOOKS = 8 };
 /* A crop below the first cannot earn a name, and is not worth describing. */
 #define BLANK_QUALITY 0.18f
 #define POOR_QUALITY 0.25f
+#define CLEAR_QUALITY 0.4f
 
 /* A crop that is less like its track than this is someone else's. */
 #define SAME_SURPRISE 1.5
 #define SAME_SURPRISE_POOR 0.8 /* where one side is poor, or nothing gave cause for doubt */
+#define SAME_SURPRISE_NAMED 2.5
 #define SAME_SURPRISE_CUT 3.5
 
 #define HOPE_MARGIN 12 /* a first crop whose chance is this far above a name's will not get one */
@@ -29,6 +31,7 @@ enum { MOST_WAITING = 8, LOOKS = 8 };
 #define URGENT_NOVELTY 0.8f
 #define LEAST_NOVELTY 0.02f
 #define CHECK_NOVELTY 0.2f
+#define CHECK_NOVELTY_NAMED 0.25f
 #define CHECK_PERIOD 15.0
 #define CHECK_PERIOD_THOROUGH 3.0
 
@@ -169,10 +172,21 @@ static bool may_name(const et_track *track, const et_policy *policy, const et_gl
            (track->described < EAGER_CROPS || waited >= track->described - EAGER_CROPS + 1);
 }
 
+/* A slow change of person, such as a dissolve, raises no doubt. Where a name is at stake, each
+ * clear crop from beyond the verified ones must therefore look like those, or be verified itself.
+ */
+static bool guards_name(const et_track *track, const et_glimpse *glimpse)
+{
+    return track->match.accepted && quality(glimpse) >= CLEAR_QUALITY &&
+           (glimpse->tick > track->verified || glimpse->tick < track->first_verified);
+}
+
 /* The novelty from which the crop is checked for a change of person; infinite if it cannot tell. */
 static double novelty_to_check(const et_track *track, const et_policy *policy,
                                const et_glimpse *glimpse, double waited)
 {
+    if (guards_name(track, glimpse))
+        return CHECK_NOVELTY_NAMED;
     if ((waited <= 0 && track->described > 1) || glimpse->tick <= track->verified ||
         quality(glimpse) < POOR_QUALITY)
         return INFINITY;
@@ -214,6 +228,17 @@ static int describe(const et_track *track, const et_policy *policy, const et_cro
     return status;
 }
 
+static double surprise_to_belong(const et_track *track, const et_glimpse *glimpse)
+{
+    if (track->doubt == ET_DOUBT_CUT)
+        return SAME_SURPRISE_CUT;
+    if (fminf(quality(glimpse), track->best_quality) < POOR_QUALITY)
+        return SAME_SURPRISE_POOR;
+    return track->doubt                  ? SAME_SURPRISE
+           : guards_name(track, glimpse) ? SAME_SURPRISE_NAMED
+                                         : SAME_SURPRISE_POOR;
+}
+
 /* Whether a described glimpse lies in the track's subspace, as far as one can tell. */
 static int belongs(const et_track *track, const et_policy *policy, const et_glimpse *glimpse,
                    bool *same)
@@ -224,10 +249,7 @@ static int belongs(const et_track *track, const et_policy *policy, const et_glim
                 quality(glimpse) < BLANK_QUALITY;
         return ET_OK;
     }
-    const bool poor = fminf(quality(glimpse), track->best_quality) < POOR_QUALITY;
-    const double needed = track->doubt == ET_DOUBT_CUT ? SAME_SURPRISE_CUT
-                          : track->doubt && !poor      ? SAME_SURPRISE
-                                                       : SAME_SURPRISE_POOR;
+    const double needed = surprise_to_belong(track, glimpse);
     const et_features *features = et_describer_features(policy->parts->describer);
     et_signature *seen = NULL;
     const int status = et_signature_fit(&seen, features, glimpse->features, 1,
@@ -289,15 +311,29 @@ static int examine(et_track *track, const et_policy *policy, et_glimpse *glimpse
         return status;
     et_window_push(track->looks, glimpse->patch.values);
     track->verified = ET_MAX(track->verified, glimpse->tick);
+    if (!track->described || glimpse->tick < track->first_verified)
+        track->first_verified = glimpse->tick;
     track->described_at = clock;
     track->doubt = ET_NO_DOUBT;
     return learn(track, policy, &glimpse->view.crop, glimpse->features);
+}
+
+/* Forgets a new track's crops for an earlier one of someone else, from which they then stray. */
+static int start_over(et_track *track, const et_policy *policy, et_glimpse *earlier, double clock)
+{
+    et_track old = *track;
+    const int status = et_track_init(track, old.trail, policy);
+    track->waiting = old.waiting;
+    old.waiting = (et_glimpses){0};
+    et_track_free(&old);
+    return status ? status : examine(track, policy, earlier, clock, &(bool){true});
 }
 
 int et_track_review(et_track *track, const et_policy *policy, double clock, int64_t *stray)
 {
     et_glimpses *waiting = &track->waiting;
     int status = ET_OK;
+    const bool is_new = !track->described;
     *stray = -1;
     const int most = policy->live ? track->described + 1 : INT_MAX;
     for (int i = 0; i < waiting->count && track->described < most && !status; i++) {
@@ -307,7 +343,12 @@ int et_track_review(et_track *track, const et_policy *policy, double clock, int6
             *stray = waiting->items[i]->tick;
             return status;
         }
-        if (!same) { /* the face was seen to be the track's after this, so it is a bad crop */
+        if (!same && is_new && guards_name(track, waiting->items[i])) {
+            *stray = track->first_verified;
+            return start_over(track, policy, waiting->items[i], clock);
+        }
+        if (!same) { /* the face was seen to be the track's after this, so it is a bad crop
+                      */
             et_glimpse_free(&waiting->items[i]);
             ET_REMOVE(waiting, i--);
         }

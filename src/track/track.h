@@ -32,9 +32,10 @@ typedef struct et_track {
     et_match match;                   /* of the strongest */
     int generation;                   /* of the matcher, when it made the match */
 
-    int64_t verified;    /* the tick of the latest crop that was described */
-    double described_at; /* the clock then */
-    et_doubt doubt;      /* unresolved, since */
+    int64_t verified;       /* the tick of the latest crop that was described */
+    int64_t first_verified; /* and of the earliest */
+    double described_at;    /* the clock then */
+    et_doubt doubt;         /* unresolved, since */
     int64_t doubt_tick;
     double review_at;
 } et_track;

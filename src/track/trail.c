@@ -52,18 +52,21 @@ int et_trail_open(et_trail *trail, int64_t id, const et_step *step, const et_det
 
 void et_trail_close(et_trail *trail, et_ground *ground, bool interrupted)
 {
+    const bool thorough = ground->settings.thorough, cut = trail->owed == ET_DOUBT_CUT;
     const bool brief = fabs(trail->held.at.clock - trail->seen.clock) < HELD_LIFE_LEAST;
     const et_instant end =
-        ground->settings.thorough || (interrupted && brief) ? trail->held.at : trail->seen;
-    const double linger = ground->settings.thorough     ? LINGER_THOROUGH
-                          : trail->owed == ET_DOUBT_CUT ? 0
-                                                        : LINGER;
+        thorough || (interrupted && brief && !cut) ? trail->held.at : trail->seen;
+    const double linger = thorough ? LINGER_THOROUGH : cut ? 0 : LINGER;
     const int back = ET_COMPARE(end.tick, trail->latest.at.tick);
-    for (int64_t tick = trail->latest.at.tick; tick != end.tick; tick += back) {
+    for (int64_t tick = trail->latest.at.tick;; tick += back) {
         et_scene *scene = et_timeline_at(&ground->timeline, tick);
         et_mark *mark = scene ? et_scene_mark(scene, trail->id) : NULL;
         if (mark && fabs(scene->at.clock - end.clock) > linger)
             et_scene_erase(scene, mark);
+        else if (mark)
+            mark->stands = true;
+        if (tick == end.tick)
+            break;
     }
     et_window_close(&trail->looks);
 }
@@ -71,10 +74,12 @@ void et_trail_close(et_trail *trail, et_ground *ground, bool interrupted)
 static bool pixels_suffice(const et_trail *trail, const et_ground *ground, double clock)
 {
     const float similarity = trail->fix.similarity;
-    const bool young = et_window_count(trail->looks) < YOUNG_LOOKS;
-    const double trust = similarity >= STILL_SIMILARITY && !young ? STILL_TRUST
-                         : similarity >= MOVING_SIMILARITY        ? MOVING_TRUST
-                                                                  : 0;
+    /* A face must not come to rest with looks that no glimpse has shown. */
+    const bool known =
+        et_window_count(trail->looks) >= YOUNG_LOOKS && trail->offered == trail->detected;
+    const double trust = similarity >= STILL_SIMILARITY && known ? STILL_TRUST
+                         : similarity >= MOVING_SIMILARITY       ? MOVING_TRUST
+                                                                 : 0;
     /* The box of a face that the border cut fits only the part that showed. */
     const bool emerging =
         trail->clipped && et_box_iou(trail->fix.face.box, trail->detected_box) < 0.6f;
