@@ -173,9 +173,10 @@ def test_a_killed_run_leaves_nothing(endless):
     assert (files_here(), list(Path("tmp").iterdir())) == (["tmp"], [])
 
 
-def test_an_interrupted_run_writes_what_it_has(endless, eigentrack):
+@pytest.mark.parametrize("seconds", [0, 2])  # in which its standard output fills and blocks
+def test_an_interrupted_run_writes_what_it_has(endless, eigentrack, seconds):
     process = endless("-o", "a.csv", "-o", "a.json", "-o", "a.results")
-    time.sleep(0.1)
+    time.sleep(seconds)
     process.send_signal(signal.SIGINT)
     process.communicate(timeout=60)
     assert process.returncode == 1

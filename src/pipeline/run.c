@@ -128,7 +128,8 @@ static bool only_streams(const et_running *run)
 
 int et_running_streamed(const et_running *run, int status)
 {
-    return status != ET_END ? status : only_streams(run) ? ET_ERR_STOPPED : ET_OK;
+    const bool cut_off = status == ET_END || status == ET_ERR_STOPPED;
+    return !cut_off ? status : only_streams(run) ? ET_ERR_STOPPED : ET_OK;
 }
 
 int et_running_add(et_running *run, const et_footage *source, const char *kept)

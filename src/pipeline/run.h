@@ -39,8 +39,8 @@ void et_running_note(et_running *run, int status);
  * job does is stream them, and else when all the sources are in. */
 int et_running_add(et_running *run, const et_footage *source, const char *kept);
 
-/* What a status from the streamed sink means for the job: a reader that leaves stops it only if
- * there is nothing else to write. */
+/* What a status from the streamed sink means for the job: a reader that leaves, or a write that a
+ * signal interrupts, ends it at once only if there is nothing else to write. */
 int et_running_streamed(const et_running *run, int status);
 
 /* Sets the regions that are ignored in one input. The caller frees stream->ignored. */

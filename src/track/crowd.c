@@ -1,7 +1,7 @@
 #include "track/crowd.h"
 
 #include "base/log.h"
-#include "face/crop.h"
+#include "track/surroundings.h"
 
 #include <stdlib.h>
 
@@ -14,8 +14,6 @@
 #define UNTOUCHED_SIMILARITY 0.96f /* and beyond doubt */
 #define SAME_PLACE 0.65f           /* the share of a box that lies in another */
 #define TOUCHING 0.25f
-#define SURROUNDINGS 2.5f /* in faces */
-#define LOCAL_WEIGHT 0.7f /* of a change there, where mere movement stirs more than overall */
 
 static void end_trail(et_crowd *crowd, int index, bool interrupted)
 {
@@ -71,29 +69,6 @@ static bool is_displaced(et_crowd *crowd, int index)
     return false;
 }
 
-static float change_around(et_box face, const et_thumbnail *from, const et_step *to)
-{
-    const et_box around = et_box_scaled(face, SURROUNDINGS);
-    const et_box bounds = et_picture_bounds(&to->picture);
-    return LOCAL_WEIGHT * et_thumbnail_change(from, &to->thumbnail, bounds, around).mean;
-}
-
-/* A tile of a video call or of a split screen may be cut while the picture as a whole is not. */
-static bool jumps_around(et_trail *trail, const et_thumbnail *from, const et_step *to)
-{
-    return et_change_is_sudden(change_around(trail->latest.box, from, to), &trail->usual_change);
-}
-
-/* The lesser change of the last two steps, since one may be the cut that brought the face.
- */
-static float usual_around(et_box face, const et_step *step, const et_steps *past)
-{
-    float least = NAN;
-    for (int i = past->count - 1; i >= ET_MAX(0, past->count - 2); step = &past->items[i--])
-        least = fminf(least, change_around(face, &past->items[i].thumbnail, step));
-    return least;
-}
-
 static bool has_stayed(const et_fix *fix)
 {
     return fix->similarity >= (fix->hold == ET_DETECTED ? JUMP_SIMILARITY : UNTOUCHED_SIMILARITY);
@@ -104,15 +79,16 @@ static int move_on(et_crowd *crowd, int index, const et_step *step, bool jump, e
     et_trail *trail = &crowd->trails.items[index];
     const et_fix *fix = &trail->fix;
     const et_doubt owed = trail->owed;
-    const bool jump_here = jumps_around(trail, &crowd->before, step);
+    const bool jump_here = et_surroundings_jump(trail, &crowd->before, step);
     if (jump || jump_here)
         trail->owed = ET_DOUBT_CUT;
     int status = et_trail_locate(trail, &crowd->ground, step);
     if (fix->similarity >= UNTOUCHED_SIMILARITY)
         trail->owed = owed;
-    /* Where no other face shows, a jump here may be only a hand. */
+    /* Where no other face shows, a jump here may be only a hand. A file can wait and see. */
     const bool detected = fix->hold == ET_DETECTED;
-    if ((jump || (jump_here && detected)) && !has_stayed(fix)) {
+    const bool decide = jump || (jump_here && (detected || crowd->ground.settings.live));
+    if (decide && !has_stayed(fix)) {
         if (detected && !ET_APPEND(found, fix->face))
             status = ET_ERR_MEMORY;
         end_trail(crowd, index, true);
@@ -139,32 +115,10 @@ int et_crowd_follow(et_crowd *crowd, const et_step *step, bool jump, et_detectio
     return status;
 }
 
-/* In a dissolve a face may be a mix of two people, which must vouch for neither. */
-static void distrust(et_crowd *crowd, const et_trail *trail, double seconds)
-{
-    const et_instant now = trail->latest.at;
-    const et_scene *scene;
-    for (int64_t tick = now.tick; (scene = et_timeline_at(&crowd->ground.timeline, tick)) &&
-                                  scene->at.clock > now.clock - seconds;
-         tick--) {
-        et_mark *mark = et_scene_mark(scene, trail->id);
-        if (mark)
-            mark->guessed = true;
-        if (mark && mark->glimpse)
-            mark->glimpse->view.crop.quality = ET_LEAST_QUALITY;
-    }
-}
-
 void et_crowd_watch_dissolves(et_crowd *crowd, const et_cut_finder *cuts)
 {
-    ET_EACH (trail, &crowd->trails) {
-        const double seconds =
-            et_cut_finder_dissolve(cuts, et_box_scaled(trail->latest.box, SURROUNDINGS));
-        if (seconds > 0) {
-            distrust(crowd, trail, seconds / 2); /* it is the middle that was seen to be mixed */
-            trail->owed = ET_DOUBT_CUT;
-        }
-    }
+    ET_EACH (trail, &crowd->trails)
+        et_surroundings_watch(trail, &crowd->ground, cuts);
 }
 
 /* Whether a trail other than `id` saw a face there. */
@@ -182,7 +136,7 @@ static int follow_back(et_crowd *crowd, const et_step *step, const et_detection 
     et_ground *ground = &crowd->ground;
     et_trail trail;
     int status = et_trail_open(&trail, crowd->last_id, step, face);
-    trail.usual_change = usual_around(face->box, step, past);
+    et_surroundings_recall(&trail, step, past);
     if (!status)
         status = et_trail_advance(&trail, ground, step);
     for (int i = past->count - 1; i >= 0 && !status && !et_trail_is_cold(&trail, ground); i--) {
@@ -192,7 +146,7 @@ static int follow_back(et_crowd *crowd, const et_step *step, const et_detection 
             is_out_of_sight(crowd, earlier, trail.fix.face.box) ||
             is_taken(scene, trail.fix.face.box, trail.id))
             break;
-        if (!ground->settings.thorough && jumps_around(&trail, &step->thumbnail, earlier) &&
+        if (!ground->settings.thorough && et_surroundings_jump(&trail, &step->thumbnail, earlier) &&
             !has_stayed(&trail.fix))
             break;
         status = et_trail_advance(&trail, ground, earlier);

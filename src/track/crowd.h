@@ -4,8 +4,6 @@
 
 #include "track/trail.h"
 
-typedef ET_ARRAY(et_step) et_steps;
-
 /* It starts zeroed, but for its ground, log and source. */
 typedef struct et_crowd {
     et_ground ground;

@@ -16,7 +16,7 @@ enum { MOST_WAITING = 8, LOOKS = 8 };
 /* A crop that is less like its track than this is someone else's. */
 #define SAME_SURPRISE 1.5
 #define SAME_SURPRISE_POOR 0.8 /* where one side is poor, or nothing gave cause for doubt */
-#define SAME_SURPRISE_NAMED 2.5
+#define SAME_SURPRISE_NAMED 3.0
 #define SAME_SURPRISE_CUT 3.5
 
 #define HOPE_MARGIN 12 /* a first crop whose chance is this far above a name's will not get one */
@@ -172,11 +172,13 @@ static bool may_name(const et_track *track, const et_policy *policy, const et_gl
            (track->described < EAGER_CROPS || waited >= track->described - EAGER_CROPS + 1);
 }
 
-/* A slow change of person, such as a dissolve, raises no doubt. Where a name is at stake, each
- * clear crop from beyond the verified ones must therefore look like those, or be verified itself.
- */
-static bool guards_name(const et_track *track, const et_glimpse *glimpse)
+/* A slow change of person may raise no doubt. Where a name is at stake, each clear crop from beyond
+ * the verified ones must therefore look like those, or be verified itself. The classic engine
+ * cannot do that, since a turn of the head changes its features as much. */
+static bool guards_name(const et_track *track, const et_policy *policy, const et_glimpse *glimpse)
 {
+    if (et_describer_features(policy->parts->describer)->engine == ET_ENGINE_CLASSIC)
+        return false;
     return track->match.accepted && quality(glimpse) >= CLEAR_QUALITY &&
            (glimpse->tick > track->verified || glimpse->tick < track->first_verified);
 }
@@ -185,7 +187,7 @@ static bool guards_name(const et_track *track, const et_glimpse *glimpse)
 static double novelty_to_check(const et_track *track, const et_policy *policy,
                                const et_glimpse *glimpse, double waited)
 {
-    if (guards_name(track, glimpse))
+    if (guards_name(track, policy, glimpse))
         return CHECK_NOVELTY_NAMED;
     if ((waited <= 0 && track->described > 1) || glimpse->tick <= track->verified ||
         quality(glimpse) < POOR_QUALITY)
@@ -228,15 +230,16 @@ static int describe(const et_track *track, const et_policy *policy, const et_cro
     return status;
 }
 
-static double surprise_to_belong(const et_track *track, const et_glimpse *glimpse)
+static double surprise_to_belong(const et_track *track, const et_policy *policy,
+                                 const et_glimpse *glimpse)
 {
     if (track->doubt == ET_DOUBT_CUT)
         return SAME_SURPRISE_CUT;
     if (fminf(quality(glimpse), track->best_quality) < POOR_QUALITY)
         return SAME_SURPRISE_POOR;
-    return track->doubt                  ? SAME_SURPRISE
-           : guards_name(track, glimpse) ? SAME_SURPRISE_NAMED
-                                         : SAME_SURPRISE_POOR;
+    if (guards_name(track, policy, glimpse))
+        return SAME_SURPRISE_NAMED;
+    return track->doubt ? SAME_SURPRISE : SAME_SURPRISE_POOR;
 }
 
 /* Whether a described glimpse lies in the track's subspace, as far as one can tell. */
@@ -249,7 +252,7 @@ static int belongs(const et_track *track, const et_policy *policy, const et_glim
                 quality(glimpse) < BLANK_QUALITY;
         return ET_OK;
     }
-    const double needed = surprise_to_belong(track, glimpse);
+    const double needed = surprise_to_belong(track, policy, glimpse);
     const et_features *features = et_describer_features(policy->parts->describer);
     et_signature *seen = NULL;
     const int status = et_signature_fit(&seen, features, glimpse->features, 1,
@@ -343,12 +346,11 @@ int et_track_review(et_track *track, const et_policy *policy, double clock, int6
             *stray = waiting->items[i]->tick;
             return status;
         }
-        if (!same && is_new && guards_name(track, waiting->items[i])) {
+        if (!same && is_new && guards_name(track, policy, waiting->items[i])) {
             *stray = track->first_verified;
             return start_over(track, policy, waiting->items[i], clock);
         }
-        if (!same) { /* the face was seen to be the track's after this, so it is a bad crop
-                      */
+        if (!same) { /* the face was seen to be the track's after this, so it is a bad crop */
             et_glimpse_free(&waiting->items[i]);
             ET_REMOVE(waiting, i--);
         }

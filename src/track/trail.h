@@ -16,6 +16,8 @@ typedef struct et_step {
     et_thumbnail thumbnail;
 } et_step;
 
+typedef ET_ARRAY(et_step) et_steps;
+
 /* What a stream's trails share. */
 typedef struct et_ground {
     et_detector *detector;
