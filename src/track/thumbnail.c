@@ -15,7 +15,7 @@ enum { CELLS = ET_THUMBNAIL_WIDTH * ET_THUMBNAIL_HEIGHT };
 
 #define PAST_SPACING 0.06 /* seconds */
 #define DISSOLVE_CHANGE 4.0f
-#define DISSOLVE_BEND 0.15f
+#define DISSOLVE_BEND 0.12f
 
 /* Columns and rows of a thumbnail, short of `right` and `bottom`. */
 typedef struct cells {
