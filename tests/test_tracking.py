@@ -136,6 +136,15 @@ def test_a_face_that_is_gone_leaves_no_box(shoot, track):
     assert 73 <= max(row.frame for row in rows) <= 78
 
 
+def test_a_long_hold_that_finds_no_face_again_is_taken_back(shoot, track):
+    graph = (
+        f"{GRACE},split[a][b];[b]scale=10:10:flags=area,scale=200:200:flags=neighbor[blocks];"
+        "[a][blocks]overlay=enable='gte(n,100)',pad=640:360:200:80:gray"
+    )
+    rows = track(shoot(graph, 13))
+    assert set(range(95)) <= set(frames_of(rows, "Grace")) <= set(range(104))
+
+
 def test_a_fast_face_is_followed_back_to_where_it_came_in(shoot, track):
     graph = f"color=gray:640x360[stage];{GRACE},scale=90:90[a];[stage][a]overlay='200*t-150':100"
     rows = track(shoot(graph, 3))
