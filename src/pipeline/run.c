@@ -128,8 +128,9 @@ static bool only_streams(const et_running *run)
 
 int et_running_streamed(const et_running *run, int status)
 {
-    const bool cut_off = status == ET_END || status == ET_ERR_STOPPED;
-    return !cut_off ? status : only_streams(run) ? ET_ERR_STOPPED : ET_OK;
+    if (status != ET_END && status != ET_ERR_STOPPED)
+        return status;
+    return only_streams(run) ? ET_ERR_STOPPED : ET_OK;
 }
 
 int et_running_add(et_running *run, const et_footage *source, const char *kept)

@@ -16,8 +16,9 @@ typedef struct et_crowd {
 
 void et_crowd_free(et_crowd *crowd);
 
-/* Moves every trail on to the step. Across a jump, of the whole picture or of what surrounds a
- * face, only a face that stayed as it was goes on. One that took its place is added to `found`. */
+/* Moves every trail on to the step. Across a jump, only a face that stayed as it was goes on, and
+ * one that took its place is added to `found`. A jump of a face's surroundings counts too, except
+ * that in a file a trail that sees no face there goes on, in doubt. */
 int et_crowd_follow(et_crowd *crowd, const et_step *step, bool jump, et_detections *found);
 
 /* Checks what a sweep of the same step found, starts a trail for each new face, and follows that

@@ -95,10 +95,11 @@ static int split(et_namer *namer, et_subject **subject, int64_t stray)
         status = et_track_hand_over(&old->track, &namer->policy, &(*subject)->track, tick);
     if (status)
         return status;
+    const int64_t guessed = guessed_from(namer, old, tick);
     if (namer->policy.thorough)
-        tick = guessed_from(namer, old, tick);
+        tick = guessed;
     else
-        erase(namer, old, guessed_from(namer, old, tick), tick);
+        erase(namer, old, guessed, tick);
     et_mark *mark;
     for (int64_t t = namer->now.tick; t >= tick && et_timeline_at(&namer->timeline, t); t--)
         if ((mark = mark_at(namer, old, t)))

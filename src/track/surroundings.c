@@ -2,10 +2,8 @@
 
 #include "face/crop.h"
 
-#define REACH 2.5f /* the side of the region, in faces */
-#define WEIGHT                                                                                     \
-    0.7f /* of a change there, since mere movement stirs it more than a whole picture              \
-          */
+#define REACH 2.5f  /* the side of the region, in faces */
+#define WEIGHT 0.7f /* of a change there: movement stirs it more than a whole picture */
 
 static et_box region_of(const et_trail *trail)
 {

@@ -9,7 +9,7 @@
 typedef enum et_doubt {
     ET_NO_DOUBT,
     ET_DOUBT_LOOKS, /* it was lost or crossed, or looks different */
-    ET_DOUBT_CUT,   /* the picture jumped, which takes stronger proof to clear */
+    ET_DOUBT_CUT,   /* the picture jumped or dissolved, which takes stronger proof to clear */
 } et_doubt;
 
 /* One face in one frame. */
